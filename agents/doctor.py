@@ -14,12 +14,12 @@ from qualitygate.agents.secrets import Secrets
 from qualitygate.checks.api import load_case
 from qualitygate.checks.case import Case
 from qualitygate.checks.logic.matching import rule_matches
-from qualitygate.checks.skills.select import select_skills
 from qualitygate.errors import GateError
 from qualitygate.judges.providers import provider_for, resolve_judge
 from qualitygate.rules import Rule, load_rules
 from qualitygate.settings.config import Config
 from qualitygate.settings.judge import JudgeSettings
+from qualitygate.skills.select import select_skills
 from qualitygate.store import Store
 
 _MOST_SOURCES = 5

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from qualitygate.checks.learning.changes import guarded_state
+from qualitygate.learning.changes import guarded_state
 from qualitygate.settings.config import Config
 from qualitygate.store import Run, Store
 from qualitygate.verdict import CHECKS

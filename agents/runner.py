@@ -24,13 +24,13 @@ from qualitygate.agents.writing import Assignment, Writer, Writing
 from qualitygate.checks.api import failed_verdict, load_case, settings_for
 from qualitygate.checks.case import Case
 from qualitygate.checks.gate import Gate
-from qualitygate.checks.skills.select import select_skills
 from qualitygate.errors import GateError
 from qualitygate.files import make_private_folder, read_bytes, write_atomically
 from qualitygate.limits import MAX_REPORT_BYTES, MAX_SETTINGS_BYTES
 from qualitygate.rules import load_rules
 from qualitygate.settings.checks import CheckSettings, SourceFacts
 from qualitygate.settings.config import Config
+from qualitygate.skills.select import select_skills
 from qualitygate.sources.reading import list_files
 from qualitygate.store import Run, Store
 from qualitygate.verdict import SourceRecord, Verdict

@@ -10,9 +10,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from qualitygate.checks.learning.runs import is_running
 from qualitygate.errors import GateError
 from qualitygate.files import make_private_folder, write_atomically
+from qualitygate.learning.runs import is_running
 from qualitygate.settings.config import Config
 from qualitygate.store import RunRecord, Store
 from qualitygate.verdict import FORMAT_VERSION, Model

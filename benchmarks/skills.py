@@ -7,10 +7,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from qualitygate.checks.skills.library import load_skills
-from qualitygate.checks.skills.select import select_skills
 from qualitygate.judges.tokens import estimate_tokens
 from qualitygate.settings.gates import GateSettings
+from qualitygate.skills.library import load_skills
+from qualitygate.skills.select import select_skills
 from qualitygate.sources.reading import list_files, read_sources
 
 

@@ -7,9 +7,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from qualitygate.accepted import load_accepted
 from qualitygate.checks.case import Case
 from qualitygate.checks.gate import Gate
-from qualitygate.checks.learning.accepted import load_accepted
 from qualitygate.errors import GateError
 from qualitygate.files import decode, make_private_folder, read_bytes, write_atomically
 from qualitygate.judges.providers import resolve_judge

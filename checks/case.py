@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from qualitygate.checks.alignment import Alignment
+from qualitygate.portfolio.build import read_portfolio
+from qualitygate.portfolio.model import Portfolio
 from qualitygate.rules import Rule
 from qualitygate.settings.checks import CheckSettings
 from qualitygate.sources.model import Document, Source, Stamp, Table
@@ -30,6 +32,8 @@ class Case:
     report_sha256: str = ""
     outcomes: list[ClaimResult] = field(default_factory=list)
     """For added checks: what became of each of the report's claims. Empty where the fact-check is off."""
+    earlier: list[Document] = field(default_factory=list)
+    """From the agent's past runs. They back claims about the past, and are never today's data."""
     _derived: dict[Callable[["Case"], Any], Any] = field(default_factory=dict, repr=False)
 
     @cached_property
@@ -43,6 +47,10 @@ class Case:
     @cached_property
     def alignment(self) -> Alignment:
         return Alignment(self.report, self.documents)
+
+    @cached_property
+    def portfolio(self) -> Portfolio:
+        return read_portfolio(self.sources, self.settings, self.now, self.report)
 
     def derive(self, build: Callable[["Case"], T]) -> T:
         """`build(case)`, worked out once for all the checks that ask."""

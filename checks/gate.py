@@ -5,11 +5,11 @@ from functools import cached_property
 from threading import RLock
 from typing import Any
 
+from qualitygate.accepted import mark_accepted
 from qualitygate.checks.added.registry import added_checks
 from qualitygate.checks.case import Case
 from qualitygate.checks.freshness.check import check_freshness
 from qualitygate.checks.judging.consult import consult
-from qualitygate.checks.learning.accepted import mark_accepted
 from qualitygate.checks.ledger import Ledger
 from qualitygate.checks.logic.highlights import find_highlights
 from qualitygate.checks.logic.provers import EARLY, LATE

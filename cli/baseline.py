@@ -29,11 +29,11 @@ def command(
     config
         The configuration.
     """
-    from qualitygate.checks.learning.accepted import acceptances
-    from qualitygate.checks.learning.runs import find_run, known_agents, one_agent
+    from qualitygate.accepted import acceptances
     from qualitygate.cli.talk import say
     from qualitygate.dashboard.actions import Desk
     from qualitygate.dashboard.wording import acceptance
+    from qualitygate.learning.runs import find_run, known_agents, one_agent
     from qualitygate.settings.config import load_config
     from qualitygate.store import Store
 

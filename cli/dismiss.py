@@ -35,13 +35,13 @@ def command(
     config
         The configuration.
     """
-    from qualitygate.checks.learning.accepted import acceptances
-    from qualitygate.checks.learning.dismissals import runs_with_finding
-    from qualitygate.checks.learning.runs import known_agents
+    from qualitygate.accepted import acceptances
     from qualitygate.cli.talk import say
     from qualitygate.dashboard.actions import Desk
     from qualitygate.dashboard.board import build_board
     from qualitygate.dashboard.wording import acceptance
+    from qualitygate.learning.dismissals import runs_with_finding
+    from qualitygate.learning.runs import known_agents
     from qualitygate.settings.config import load_config
     from qualitygate.store import Store
 

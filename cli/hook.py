@@ -45,7 +45,7 @@ class StopOptions(Options):
 @command.command
 def stop(*, options: StopOptions | None = None) -> int:
     """Check the last answer, and send Claude back to work with the findings."""
-    from qualitygate.checks.session import check_answer, count_block
+    from qualitygate.agents.hook import check_answer, count_block
     from qualitygate.cli.output import as_markdown, exit_status
 
     options = options or StopOptions()
@@ -70,8 +70,8 @@ def stop(*, options: StopOptions | None = None) -> int:
 @command.command
 def prompt(*, options: Options | None = None) -> int:
     """Add the skills that the prompt calls for."""
-    from qualitygate.checks.skills.select import select_for_texts
     from qualitygate.settings.config import load_config
+    from qualitygate.skills.select import select_for_texts
 
     options = options or Options()
     try:
@@ -89,7 +89,7 @@ def prompt(*, options: Options | None = None) -> int:
 @command.command
 def settings(*, options: StopOptions | None = None) -> int:
     """Print the hooks to paste into .claude/settings.json. The options are those of `hook stop`."""
-    from qualitygate.checks.session import session_settings
+    from qualitygate.agents.hook import session_settings
     from qualitygate.settings.config import load_config
 
     options, defaults = options or StopOptions(), StopOptions()

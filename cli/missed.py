@@ -38,10 +38,10 @@ def command(
     config
         The configuration.
     """
-    from qualitygate.checks.learning.misses import misses
-    from qualitygate.checks.learning.runs import find_run, known_agents
     from qualitygate.cli.talk import say
     from qualitygate.dashboard.actions import Desk
+    from qualitygate.learning.misses import misses
+    from qualitygate.learning.runs import find_run, known_agents
     from qualitygate.settings.config import load_config
     from qualitygate.store import Store
 

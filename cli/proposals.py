@@ -22,11 +22,11 @@ def command(
     config
         The configuration.
     """
-    from qualitygate.checks.learning.proposal import LIKE_CASES, proposals
-    from qualitygate.checks.learning.review import review_dismissals
-    from qualitygate.checks.learning.runs import known_agents
     from qualitygate.cli.talk import say
     from qualitygate.dashboard.actions import Desk
+    from qualitygate.learning.proposal import LIKE_CASES, proposals
+    from qualitygate.learning.review import review_dismissals
+    from qualitygate.learning.runs import known_agents
     from qualitygate.settings.config import load_config
     from qualitygate.store import Store
 

@@ -34,10 +34,10 @@ def command(
     """
     from pydantic import TypeAdapter
 
-    from qualitygate.checks.learning.pruning import plan_pruning, prune, size_of
     from qualitygate.cli.talk import agrees, say
     from qualitygate.dashboard.collect import collect
     from qualitygate.dashboard.wording import count
+    from qualitygate.learning.pruning import plan_pruning, prune, size_of
     from qualitygate.settings.base import Duration
     from qualitygate.settings.config import load_config
     from qualitygate.store import Store

@@ -35,12 +35,12 @@ def command(
         The configuration.
     """
     from qualitygate.checks.api import settings_for
-    from qualitygate.checks.learning.misses import misses
-    from qualitygate.checks.learning.replay import replay, runs_to_replay
-    from qualitygate.checks.learning.runs import find_run, known_agents, one_agent
     from qualitygate.cli.talk import say
     from qualitygate.dashboard.rehearsal import describe_replay
     from qualitygate.dashboard.wording import count
+    from qualitygate.learning.misses import misses
+    from qualitygate.learning.replay import replay, runs_to_replay
+    from qualitygate.learning.runs import find_run, known_agents, one_agent
     from qualitygate.rules import load_rules
     from qualitygate.settings.config import load_config
     from qualitygate.store import Store

@@ -39,11 +39,11 @@ def add(
     config
         The configuration.
     """
-    from qualitygate.checks.learning.runs import one_agent
     from qualitygate.cli.talk import agrees, say
     from qualitygate.dashboard.actions import Desk
     from qualitygate.dashboard.rehearsal import prepare_rule, rehearse
     from qualitygate.errors import GateError
+    from qualitygate.learning.runs import one_agent
     from qualitygate.settings.config import load_config
     from qualitygate.store import Store
 
@@ -72,8 +72,8 @@ def show(agent: str | None = None, /, *, config: Path | None = None) -> int:
     config
         The configuration.
     """
-    from qualitygate.checks.learning.drafting import read_back
     from qualitygate.cli.talk import say
+    from qualitygate.learning.drafting import read_back
     from qualitygate.rules import load_rules
     from qualitygate.settings.config import load_config
 

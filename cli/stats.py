@@ -32,11 +32,11 @@ def command(
     """
     from pydantic_core import to_json
 
-    from qualitygate.checks.learning.runs import known_agents
-    from qualitygate.checks.learning.stats import Stats
     from qualitygate.cli.talk import say
     from qualitygate.dashboard.board import build_board
     from qualitygate.dashboard.wording import percent
+    from qualitygate.learning.runs import known_agents
+    from qualitygate.learning.stats import Stats
     from qualitygate.settings.base import parse_now
     from qualitygate.settings.config import load_config
     from qualitygate.store import Store

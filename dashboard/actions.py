@@ -5,19 +5,19 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from qualitygate.checks.learning import dismissals, review
-from qualitygate.checks.learning.changes import log_changes
-from qualitygate.checks.learning.editing import change_setting, save_rule
-from qualitygate.checks.learning.misses import record_miss, withdraw_miss
-from qualitygate.checks.learning.proposal import Proposal
 from qualitygate.dashboard.collect import collect
 from qualitygate.dashboard.wording import count
+from qualitygate.learning import dismissals, review
+from qualitygate.learning.changes import log_changes
+from qualitygate.learning.editing import change_setting, save_rule
+from qualitygate.learning.misses import record_miss, withdraw_miss
+from qualitygate.learning.proposal import Proposal
 from qualitygate.settings.config import Config, load_config
 from qualitygate.store import Run, Store
 from qualitygate.verdict import Span
 
 if TYPE_CHECKING:
-    from qualitygate.checks.learning.trial import Trial
+    from qualitygate.learning.trial import Trial
 
 
 class Desk:

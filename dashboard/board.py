@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from qualitygate.checks.learning.changes import Change, change_log, log_changes
-from qualitygate.checks.learning.proposal import Proposal, proposals
-from qualitygate.checks.learning.runs import is_running, known_agents, records_since
-from qualitygate.checks.learning.stats import Stats
 from qualitygate.dashboard.section import Day, Section, compare_daily_files, read_run
 from qualitygate.dashboard.wording import moment
+from qualitygate.learning.changes import Change, change_log, log_changes
+from qualitygate.learning.proposal import Proposal, proposals
+from qualitygate.learning.runs import is_running, known_agents, records_since
+from qualitygate.learning.stats import Stats
 from qualitygate.settings.config import Config
 from qualitygate.store import Run, RunRecord, Store
 from qualitygate.verdict import FORMAT_VERSION, Highlight

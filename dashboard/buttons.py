@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from qualitygate.checks.learning.replay import replay
-from qualitygate.checks.learning.runs import find_run, is_running, known_agents
 from qualitygate.dashboard.actions import Desk
 from qualitygate.dashboard.rehearsal import describe_replay, prepare_rule, rehearse
 from qualitygate.errors import GateError
+from qualitygate.learning.replay import replay
+from qualitygate.learning.runs import find_run, is_running, known_agents
 from qualitygate.settings.base import Settings, validated
 from qualitygate.store import Run
 from qualitygate.verdict import Span

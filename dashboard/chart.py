@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from qualitygate.checks.learning.stats import Stats, Tally
+from qualitygate.learning.stats import Stats, Tally
 
 HEIGHT = 100
 _SERIES = ("caught", "missed", "false_alarms")

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from qualitygate.checks.learning.runs import find_run, known_agents
 from qualitygate.dashboard.board import Board, build_board, past_board
 from qualitygate.dashboard.page import render_page, render_run
 from qualitygate.files import make_private_folder, write_atomically
+from qualitygate.learning.runs import find_run, known_agents
 from qualitygate.settings.config import Config
 from qualitygate.store import Store
 

@@ -1,9 +1,9 @@
 """What a new rule, or today's checks, would have done on past mornings, in words."""
 
-from qualitygate.checks.learning.drafting import draft_rule, read_back, setting_for
-from qualitygate.checks.learning.replay import Replay
-from qualitygate.checks.learning.trial import Trial, try_on_past_runs
 from qualitygate.dashboard.wording import count
+from qualitygate.learning.drafting import draft_rule, read_back, setting_for
+from qualitygate.learning.replay import Replay
+from qualitygate.learning.trial import Trial, try_on_past_runs
 from qualitygate.rules import Rule
 from qualitygate.settings.base import validated
 from qualitygate.settings.config import Config

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import Any, Literal, TypeAlias
 
-from qualitygate.checks.learning.accepted import load_accepted, verdict_today
-from qualitygate.checks.learning.likeness import likeness
-from qualitygate.checks.learning.misses import Miss, misses
-from qualitygate.checks.learning.runs import report_text
+from qualitygate.accepted import load_accepted, verdict_today
 from qualitygate.dashboard.wording import count
 from qualitygate.errors import GateError
+from qualitygate.learning.misses import Miss, misses
+from qualitygate.learning.runs import report_text
+from qualitygate.likeness import likeness
 from qualitygate.settings.learning import Acceptance
 from qualitygate.store import Run, RunRecord, Store
 from qualitygate.verdict import BADGES_WORST_FIRST, CHECKS, Badge, Finding, Span, Verdict

@@ -10,7 +10,6 @@ from fastapi import Body, FastAPI, Request
 from fastapi.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
 from pydantic_core import to_json
 
-from qualitygate.checks.learning.runs import find_run, known_agents
 from qualitygate.dashboard.actions import Desk
 from qualitygate.dashboard.address import LOOPBACK, new_address
 from qualitygate.dashboard.board import build_board, past_board
@@ -20,6 +19,7 @@ from qualitygate.dashboard.page import render_page, render_run, render_runs
 from qualitygate.dashboard.watch import page_events
 from qualitygate.dashboard.wording import sentence
 from qualitygate.errors import GateError
+from qualitygate.learning.runs import find_run, known_agents
 from qualitygate.settings.config import Config, load_config
 from qualitygate.store import Run, Store
 

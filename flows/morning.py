@@ -15,9 +15,9 @@ from prefect.task_runners import ThreadPoolTaskRunner
 
 from qualitygate.agents.runner import AgentRun
 from qualitygate.agents.turns import exclusive, is_done, is_due, latest_record, mornings_run
-from qualitygate.checks.learning.runs import is_running
 from qualitygate.errors import GateError
 from qualitygate.flows.steps import QUIET, as_task, close_if_lost, failed, failed_on, load_block, publish_badge
+from qualitygate.learning.runs import is_running
 from qualitygate.settings.config import Config, load_config
 from qualitygate.store import Run, Store
 

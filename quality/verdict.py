@@ -34,6 +34,8 @@ class Evidence(Model):
     place: str = ""
     quote: str = ""
     arithmetic: str = ""
+    query: str = ""
+    """The SQL that gave `arithmetic`, where a judge or a rule wrote one."""
 
 
 class Finding(Model):
@@ -204,6 +206,24 @@ class ClaimResult(Model):
     decided_by: Decider | None = None
     """None for a claim that neither code nor a judge examined."""
     evidence: list[Evidence] = []
+    open_words: list[str] = []
+    """Of an unconfirmed claim: the words that nothing settled. Empty where that is all of it."""
+    why: str = ""
+    """Of an unconfirmed claim: why, in plain words."""
+
+
+class Doubt(Model):
+    """A place worth a look that nothing has proved wrong. It fails no check, and rules out green."""
+
+    span: Span | None
+    why: str
+    evidence: list[Evidence] = []
+    """The nearest that the sources have."""
+    type: IssueType | None = None
+    """Set for a doubt of the logic audit. One about an omission has no span."""
+    code: str = ""
+    """The mechanism that raised it."""
+    decided_by: Decider = "code"
 
 
 class Coverage(Model):
@@ -261,6 +281,8 @@ class Verdict(Model):
     judge: JudgeRecord = JudgeRecord.model_construct()
     sources: list[SourceRecord] = []
     claims: list[ClaimResult] = []
+    doubts: list[Doubt] = []
+    """The likeliest first."""
     highlights: list[Highlight] = []
 
     @property
@@ -299,7 +321,16 @@ class Verdict(Model):
         badges = {finding.badge for finding in self.findings}
         if self.failures or "red" in badges:
             return "red"
-        return "yellow" if "yellow" in badges or self.gaps else "green"
+        return "yellow" if "yellow" in badges or self.doubts or self.gaps else "green"
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def headline(self) -> str:
+        """The badge in plain words. A yellow one either looks wrong or was only not fully checked."""
+        if self.badge != "yellow":
+            return "Something is wrong" if self.badge == "red" else "Nothing wrong found"
+        looks_wrong = self.doubts or any(finding.badge == "yellow" for finding in self.findings)
+        return "Something looks wrong" if looks_wrong else "Not fully checked"
 
     @computed_field  # type: ignore[prop-decorator]
     @property

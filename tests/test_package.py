@@ -11,7 +11,7 @@ import pytest
 from support import write
 
 ROOT = Path(__file__).parent.parent
-PACKAGED = ["quality", "agents", "checks", "cli", "dashboard", "flows", "prompts"]
+PACKAGED = ["quality", "agents", "checks", "cli", "dashboard", "flows", "learning", "prompts"]
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])

@@ -4,15 +4,15 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from qualitygate.agents.digests.layout import inert, rules_by_item, sections
 from qualitygate.checks.case import Case
-from qualitygate.checks.market.amounts import total
-from qualitygate.checks.market.portfolio import Holding, Portfolio, build_portfolio
+from qualitygate.portfolio.amounts import total
+from qualitygate.portfolio.build import Holding, Portfolio
 
 _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
 _MOST_ROWS = 100
 
 
 def portfolio_digest(case: Case) -> list[str]:
-    portfolio = case.derive(build_portfolio)
+    portfolio = case.portfolio
     holdings = sorted(portfolio.holdings, key=lambda holding: -abs(holding["change_pct"].value))
     if not any(holding.price or holding.value for holding in holdings):
         return []

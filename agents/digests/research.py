@@ -5,7 +5,6 @@ from urllib.parse import quote
 
 from qualitygate.agents.digests.layout import as_of_today, excerpt, inert, newest_first, rules_by_item, sections
 from qualitygate.checks.case import Case
-from qualitygate.checks.market.portfolio import build_portfolio
 from qualitygate.sources.model import Document, Table
 
 _MOST_UNRANKED = 15
@@ -51,7 +50,7 @@ def _data(case: Case) -> list[str]:
     """The tables that are no part of a portfolio, for the kinds of agent that have no other use for them."""
     if case.settings.kind not in ("research", "general"):
         return []
-    portfolio = case.derive(build_portfolio)
+    portfolio = case.portfolio
     shown = portfolio.sources if any(holding.quantity for holding in portfolio.holdings) else set()
     documents = [each for each in case.documents if each.kind == "data" and each.source not in shown]
     tables = [

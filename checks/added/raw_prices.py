@@ -3,8 +3,8 @@
 import re
 
 from qualitygate.checks.case import Case
-from qualitygate.checks.market.amounts import UNKNOWN, Amount, plain
-from qualitygate.checks.market.portfolio import Holding, Portfolio, build_portfolio
+from qualitygate.portfolio.amounts import UNKNOWN, Amount, plain
+from qualitygate.portfolio.build import Holding, Portfolio
 from qualitygate.text.claims import Claim
 from qualitygate.text.figures import Figure, find_figures
 from qualitygate.text.vocabulary import word_set
@@ -29,7 +29,7 @@ _NAME_AND_VERB = re.compile(r"(?:^|\b[A-Z]\w*\W+(?:(?:is|was|has) )?(?:[a-z]+ )?
 
 def verify_changes(case: Case) -> AddedResult:
     result = AddedResult(name="large-changes", agent=case.settings.agent, checked_at=case.now)
-    portfolio, limit = case.derive(build_portfolio), case.settings.verify_changes_over or 0
+    portfolio, limit = case.portfolio, case.settings.verify_changes_over or 0
     outcomes = {outcome.span: outcome for outcome in case.outcomes}
     examined = 0
     for claim in case.report.claims:

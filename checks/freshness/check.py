@@ -8,8 +8,7 @@ from qualitygate.checks.case import Case
 from qualitygate.checks.freshness.documents import DocumentCheck
 from qualitygate.checks.freshness.prices import check_prices
 from qualitygate.checks.freshness.survey import LIMITS, Survey, spelt
-from qualitygate.checks.market.model import Portfolio
-from qualitygate.checks.market.portfolio import build_portfolio
+from qualitygate.portfolio.model import Portfolio
 from qualitygate.sources import columns
 from qualitygate.text.claims import Claim
 from qualitygate.text.vocabulary import word_set
@@ -25,7 +24,7 @@ _LONGEST_TITLE = 90
 
 
 def check_freshness(case: Case) -> FreshnessResult:
-    survey, portfolio = Survey(case), case.derive(build_portfolio)
+    survey, portfolio = Survey(case), case.portfolio
     check_prices(survey, portfolio)
     DocumentCheck(survey, portfolio).run()
     # Old data explains an old date on the report: one fault gives one finding.

@@ -9,9 +9,9 @@ from functools import cached_property
 from qualitygate.calendars import exchange_of_zone
 from qualitygate.checks.alignment import link_key
 from qualitygate.checks.freshness.survey import LIMITS, Survey, cycle_of, spelt
-from qualitygate.checks.market.model import Portfolio
-from qualitygate.checks.market.portfolio import stated_exchange
-from qualitygate.checks.market.reading.sheets import day_of, settle_order, stated_order
+from qualitygate.portfolio.build import stated_exchange
+from qualitygate.portfolio.model import Portfolio
+from qualitygate.portfolio.reading.sheets import day_of, settle_order, stated_order
 from qualitygate.settings.checks import Role
 from qualitygate.sources import columns
 from qualitygate.sources.dating import row_stamps

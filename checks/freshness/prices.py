@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from qualitygate.checks.freshness.survey import LIMITS, Survey, cycle_of, past_limit, spelt
-from qualitygate.checks.market.model import Holding, Portfolio
-from qualitygate.checks.market.reading.sheets import read_sheet
+from qualitygate.portfolio.model import Holding, Portfolio
+from qualitygate.portfolio.reading.sheets import read_sheet
 from qualitygate.verdict import Severity, Span
 
 # Thinly traded shares may see their last trade well before the bell.

@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta
 from itertools import pairwise
 
 from qualitygate.checks.case import Case
-from qualitygate.checks.market.reading.sheets import day_of
+from qualitygate.portfolio.reading.sheets import day_of
 from qualitygate.settings.checks import Role
 from qualitygate.sources.model import Stamp
 from qualitygate.verdict import Evidence, FreshnessResult, Severity, Span, StaleItem

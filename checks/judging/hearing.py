@@ -15,11 +15,11 @@ from qualitygate.checks.judging.exhibits import Exhibits
 from qualitygate.checks.judging.question import Question, report_text
 from qualitygate.checks.judging.verify import Ruling, Rulings, Verifier
 from qualitygate.checks.ledger import Ledger
-from qualitygate.checks.skills.select import select_skills
 from qualitygate.errors import GateError
 from qualitygate.judges.base import Provider, ProviderError
 from qualitygate.judges.tokens import estimate_tokens
 from qualitygate.prompts import load_prompt
+from qualitygate.skills.select import select_skills
 from qualitygate.text.claims import Claim
 from qualitygate.verdict import JudgeRecord, LogicIssue, UnsupportedClaim
 

@@ -13,7 +13,7 @@ from qualitygate.checks.logic.matching import Item, Outcome, alert_outcomes, rul
 from qualitygate.checks.logic.omissions import is_due, is_mentioned, may_be_unrecognised, why_it_matches
 from qualitygate.checks.logic.phrases import find, has, is_what_if, key_text, pattern
 from qualitygate.checks.logic.remarks import Remark, cites_limit, cites_value, is_on_topic, read_remarks
-from qualitygate.checks.market.portfolio import Holding, build_portfolio
+from qualitygate.portfolio.build import Holding
 from qualitygate.sources.model import Document
 from qualitygate.text.claims import Claim
 from qualitygate.text.words import is_negated
@@ -60,7 +60,7 @@ def _require_for_holding(case: Case, ledger: Ledger, holding: Holding, demands: 
 
 def _under_another_name(case: Case, holding: Holding, demands: list[Outcome]) -> list[list[Claim]]:
     """The alerts that name no holding known to the gate, and give this one's figures."""
-    portfolio, price = case.derive(build_portfolio), holding.price
+    portfolio, price = case.portfolio, holding.price
     unnamed = [entry.claims for entry in case.derive(read_callouts).raised if not portfolio.mentions(entry.text)]
     return [
         claims
@@ -106,7 +106,7 @@ def _calls_out_story(case: Case, entry: Entry, story: Story, document: Document)
 
 
 def _flag(case: Case, ledger: Ledger, outcome: Outcome, item: Item, about: list[Claim]) -> None:
-    denials, portfolio = case.derive(read_callouts).denials, case.derive(build_portfolio)
+    denials, portfolio = case.derive(read_callouts).denials, case.portfolio
     general = [claim for claim in denials if not has(known.EXCEPTIONS, claim.text) and not portfolio.mentions(claim)]
     denial = next((c for c in [*about, *general] if c in denials and not ledger.flags_at(c.locate(*denials[c]))), None)
     ledger.flag(

@@ -20,7 +20,6 @@ from qualitygate.checks.logic.phrases import (
     pattern,
     without_dates,
 )
-from qualitygate.checks.market.portfolio import build_portfolio
 from qualitygate.checks.prose.index import SourceIndex
 from qualitygate.text.claims import Block, Claim
 from qualitygate.text.figures import Figure
@@ -183,7 +182,7 @@ def _limit_after(claim: Claim, word: re.Match[str]) -> Figure | None:
 
 def _limit_of_rule(case: Case, claim: Claim, word: re.Match[str]) -> Figure | None:
     """For a bare `your limit`, the one amount of money that a rule on the same matter gives."""
-    if not _YOUR_LIMIT.match(claim.text, word.end()) or case.derive(build_portfolio).holdings:
+    if not _YOUR_LIMIT.match(claim.text, word.end()) or case.portfolio.holdings:
         return None
     levels = [stated for stated in case.derive(SourceIndex).rule_figures if stated.figure.unit == "money"]
     is_same_matter = len(levels) == 1 and not claim.stems.isdisjoint(stems(levels[0].passage.text))

@@ -9,7 +9,7 @@ from itertools import pairwise
 from qualitygate.checks.case import Case
 from qualitygate.checks.ledger import Ledger
 from qualitygate.checks.logic.issues import issue, said_at, severity_of_miss
-from qualitygate.checks.market.amounts import Amount
+from qualitygate.portfolio.amounts import Amount
 from qualitygate.text.claims import Claim
 from qualitygate.text.figures import Figure
 from qualitygate.verdict import Evidence

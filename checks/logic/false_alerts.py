@@ -20,7 +20,7 @@ from qualitygate.checks.logic.matching import (
 from qualitygate.checks.logic.omissions import why_it_matches
 from qualitygate.checks.logic.phrases import find, has, is_asserted, pattern
 from qualitygate.checks.logic.remarks import cites_limit, cites_value, is_on_topic
-from qualitygate.checks.market.portfolio import Holding, build_portfolio
+from qualitygate.portfolio.build import Holding
 from qualitygate.text.claims import Claim
 from qualitygate.text.words import is_negated, stems
 
@@ -55,7 +55,7 @@ def _check_verdict(case: Case, ledger: Ledger, claim: Claim, outcomes: list[Outc
     is_clear = all(outcome.tested and not outcome.matched and not outcome.undecided for outcome in cited)
     # With two limits in a sentence, the verdict may be on the other.
     is_only_limit = len(pattern(known.LIMIT_WORDS - known.FIRING_WORDS).findall(claim.text)) < 2
-    has_cause = any(holding in case.derive(_causes) for holding in case.derive(build_portfolio).mentions(claim))
+    has_cause = any(holding in case.derive(_causes) for holding in case.portfolio.mentions(claim))
     if cited and is_said and is_clear and is_only_limit and not has_cause and not unwritten_alert_rules(case):
         rule = cited[0].rule
         finding = issue(
@@ -81,7 +81,7 @@ def _causes(case: Case) -> dict[Item, list[Outcome]]:
 
 
 def _holding_without_cause(case: Case, entry: Entry, outcomes: list[Outcome]) -> tuple[Outcome, Holding] | None:
-    portfolio, causes = case.derive(build_portfolio), case.derive(_causes)
+    portfolio, causes = case.portfolio, case.derive(_causes)
     named = portfolio.mentions(entry.text) if outcomes else []
     if not named or (holding := named[0]) not in portfolio.holdings or any(other in causes for other in named[1:]):
         return None
@@ -99,7 +99,7 @@ def _holding_without_cause(case: Case, entry: Entry, outcomes: list[Outcome]) ->
 
 def _listed_without_cause(case: Case, entry: Entry, outcomes: list[Outcome]) -> tuple[Outcome, Holding] | None:
     """`Alerts: ORVX, PLMN` gives no grounds of its own, so it rests on the rules."""
-    claim, portfolio = entry.claims[0], case.derive(build_portfolio)
+    claim, portfolio = entry.claims[0], case.portfolio
     if not outcomes or len(entry.claims) > 1 or entry.members or unwritten_alert_rules(case):
         return None
     if not (entry.block.group or has(known.ALERT_WORDS, claim.text)):

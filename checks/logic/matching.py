@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from qualitygate.checks.case import Case
 from qualitygate.checks.logic.phrases import has
 from qualitygate.checks.logic.vocabulary import CALL_OUTS
-from qualitygate.checks.market.portfolio import Holding, build_portfolio
+from qualitygate.portfolio.build import Holding
 from qualitygate.rules import Rule, Undecided, Value
 from qualitygate.sources.model import Document
 from qualitygate.verdict import Evidence
@@ -70,7 +70,7 @@ def _test_rules(case: Case) -> list[Outcome]:
 
 def _items(case: Case, each: str) -> dict[Item, Mapping[str, Value | None]]:
     if each == "holding":
-        return {holding: holding.fields for holding in case.derive(build_portfolio).holdings}
+        return {holding: holding.fields for holding in case.portfolio.holdings}
     return {document: _fields(case, document) for document in case.documents if document.kind in _KINDS[each]}
 
 

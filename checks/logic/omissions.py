@@ -8,7 +8,7 @@ from qualitygate.checks.logic.issues import issue
 from qualitygate.checks.logic.listing import Listing
 from qualitygate.checks.logic.matching import Item, Outcome, rule_matches
 from qualitygate.checks.logic.remarks import read_remarks
-from qualitygate.checks.market.portfolio import Holding
+from qualitygate.portfolio.build import Holding
 from qualitygate.sources.model import Document
 from qualitygate.text.figures import show
 from qualitygate.text.words import is_english, stems

@@ -14,7 +14,7 @@ from qualitygate.checks.logic.matching import Item, Outcome, rule_matches
 from qualitygate.checks.logic.omissions import is_due, left_out
 from qualitygate.checks.logic.phrases import has, pattern
 from qualitygate.checks.logic.remarks import read_remarks
-from qualitygate.checks.market.portfolio import Holding
+from qualitygate.portfolio.build import Holding
 from qualitygate.rules import Rule
 from qualitygate.sources.model import Document
 from qualitygate.verdict import Severity

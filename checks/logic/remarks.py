@@ -9,7 +9,7 @@ from qualitygate.checks.case import Case
 from qualitygate.checks.logic import vocabulary as known
 from qualitygate.checks.logic.entries import Entry, read_entries
 from qualitygate.checks.logic.phrases import has, key_text
-from qualitygate.checks.market.portfolio import Holding, build_portfolio
+from qualitygate.portfolio.build import Holding
 from qualitygate.rules import Rule
 from qualitygate.text.claims import Claim
 
@@ -30,7 +30,7 @@ class Remark:
 
 def read_remarks(case: Case) -> dict[Holding, list[Remark]]:
     """Use as `case.derive(read_remarks)`."""
-    portfolio = case.derive(build_portfolio)
+    portfolio = case.portfolio
     remarks: dict[Holding, list[Remark]] = defaultdict(list)
     subjects: dict[Entry | None, list[Holding]] = {}
     for entry in case.derive(read_entries):

@@ -11,7 +11,6 @@ from qualitygate.checks.logic.contradictions import flag_contradiction
 from qualitygate.checks.logic.entries import Entry, read_entries
 from qualitygate.checks.logic.issues import excerpt, report_evidence
 from qualitygate.checks.logic.phrases import Stretch, has, is_asserted, key_text, pattern
-from qualitygate.checks.market.portfolio import build_portfolio
 from qualitygate.text.claims import Claim
 from qualitygate.text.words import is_negated, stems
 
@@ -33,7 +32,7 @@ class _Statement:
 def check_reversals(case: Case, ledger: Ledger) -> None:
     for claim in _summary(case.derive(read_entries))[:_MOST_SUMMARY_CLAIMS]:
         for statement in _statements(claim):
-            if not ledger.flags_at(claim.span) and not case.derive(build_portfolio).mentions(claim):
+            if not ledger.flags_at(claim.span) and not case.portfolio.mentions(claim):
                 _check(case, ledger, statement)
 
 

@@ -12,8 +12,8 @@ from qualitygate.checks.ledger import Ledger
 from qualitygate.checks.logic import vocabulary as known
 from qualitygate.checks.logic.issues import issue, said_at, severity_of_miss
 from qualitygate.checks.logic.phrases import has, key_text, pattern
-from qualitygate.checks.market.amounts import Amount, total
 from qualitygate.checks.prose.index import SourceIndex
+from qualitygate.portfolio.amounts import Amount, total
 from qualitygate.text.claims import Block, Claim
 from qualitygate.text.figures import Figure
 from qualitygate.text.words import any_of, direction, words

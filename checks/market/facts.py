@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from qualitygate.checks.market.amounts import ONE, UNKNOWN, Amount, total
-from qualitygate.checks.market.model import Holding
-from qualitygate.checks.market.periods import DAY, Period
-from qualitygate.checks.market.reading.sheets import Sheet, read_sheet
 from qualitygate.checks.market.subjects import Cast, Subject, one, part_of
+from qualitygate.portfolio.amounts import ONE, UNKNOWN, Amount, total
+from qualitygate.portfolio.model import Holding
+from qualitygate.portfolio.periods import DAY, Period
+from qualitygate.portfolio.reading.sheets import Sheet, read_sheet
 from qualitygate.sources.model import Table
 from qualitygate.text.figures import Unit
 from qualitygate.text.vocabulary import word_set

@@ -4,11 +4,9 @@ from decimal import Decimal
 
 from qualitygate.checks.case import Case
 from qualitygate.checks.ledger import Ledger
-from qualitygate.checks.market.amounts import plain
 from qualitygate.checks.market.language.lexicon import COMPARATORS, DIRECTIONS, SUPERLATIVES
 from qualitygate.checks.market.language.sentences import Clause, Sentence
 from qualitygate.checks.market.language.tokens import Token, says
-from qualitygate.checks.market.portfolio import build_portfolio
 from qualitygate.checks.market.proofs.bench import Bench
 from qualitygate.checks.market.proofs.binding import Binding
 from qualitygate.checks.market.proofs.counts import find_counts, prove_count, prove_score
@@ -18,7 +16,8 @@ from qualitygate.checks.market.proofs.levels import prove_level
 from qualitygate.checks.market.proofs.rankings import prove_rankings
 from qualitygate.checks.market.proofs.sessions import prove_days
 from qualitygate.checks.market.proofs.sides import prove_sides
-from qualitygate.checks.market.reading.pricing import split_ratio
+from qualitygate.portfolio.amounts import plain
+from qualitygate.portfolio.reading.pricing import split_ratio
 from qualitygate.text.stance import is_own_rating
 from qualitygate.text.vocabulary import word_set
 
@@ -30,7 +29,7 @@ _MOST_EVIDENCE = 6
 
 
 def prove_portfolio(case: Case, ledger: Ledger) -> None:
-    portfolio = case.derive(build_portfolio)
+    portfolio = case.portfolio
     if not any(item["price"] or item["value"] for item in portfolio.instruments):
         return
     bench = Bench(case, ledger, portfolio)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from qualitygate.checks.market.amounts import Amount
 from qualitygate.checks.market.language.lexicon import GROUP_SYNONYMS, NATIONALITIES
-from qualitygate.checks.market.model import Holding, Portfolio
-from qualitygate.checks.market.names import NameIndex
+from qualitygate.portfolio.amounts import Amount
+from qualitygate.portfolio.model import Holding, Portfolio
+from qualitygate.portfolio.names import NameIndex
 
 _MOST_IN_A_REMAINDER = 200
 MOST_TRIED = 60

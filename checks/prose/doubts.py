@@ -5,7 +5,6 @@ import re
 from decimal import Decimal
 from itertools import permutations
 
-from qualitygate.checks.market.portfolio import build_portfolio
 from qualitygate.checks.prose import vocabulary as known
 from qualitygate.checks.prose.binding import LIKELY, UNSTATED_SCALES, Binding, is_small, significant_digits
 from qualitygate.checks.prose.surroundings import is_old_value, neighbours, noun_after
@@ -170,7 +169,7 @@ def _may_come_from_data(binding: Binding) -> bool:
     is_about_data = bool(case.tables) and (
         not topics or topics[0].kind == "data" or binding.claim.text == binding.figure.text
     )
-    is_portfolio = binding.rival_fit < 0.5 and bool(case.derive(build_portfolio).holdings)
+    is_portfolio = binding.rival_fit < 0.5 and bool(case.portfolio.holdings)
     counts_something_new = binding.figure.unit == "plain" and binding.noun not in {"", *known.CALCULATING}
     is_news = not known.NEWS.isdisjoint(binding.claim.stems) or (counts_something_new and is_new_matter(binding))
     return (is_about_data or is_portfolio) and not is_news and not _quotes_a_stranger(binding)

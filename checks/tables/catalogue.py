@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from qualitygate.checks.case import Case
-from qualitygate.checks.market.portfolio import build_portfolio
 from qualitygate.checks.prose.index import SourceIndex
 from qualitygate.checks.tables.grids import Grid, read_grid
 from qualitygate.checks.tables.questions import CUE_TERMS
@@ -21,7 +20,7 @@ class Grids:
     def __init__(self, case: Case) -> None:
         self._case = case
         tables = [(document, table) for document in case.documents for table in document.tables]
-        taken = case.derive(build_portfolio).sources if tables else set()
+        taken = case.portfolio.sources if tables else set()
         self.all = [grid for pair in tables if pair[1].source not in taken and (grid := read_grid(*pair))]
         self._with_term: dict[str, list[Grid]] = defaultdict(list)
         self._series: dict[Passage, list[Grid]] = {}

@@ -7,12 +7,12 @@ from qualitygate.checks.ledger import Ledger
 from qualitygate.checks.logic.issues import severity_of_miss
 from qualitygate.checks.logic.phrases import has, key_text
 from qualitygate.checks.logic.vocabulary import BENCHMARK_WORDS
-from qualitygate.checks.market.amounts import Amount, plain
 from qualitygate.checks.prose.findings import differs
 from qualitygate.checks.prose.index import SourceIndex
 from qualitygate.checks.tables.catalogue import Grids
 from qualitygate.checks.tables.grids import Grid, Line
 from qualitygate.checks.tables.terms import Terms, terms_of
+from qualitygate.portfolio.amounts import Amount, plain
 from qualitygate.text.claims import Claim
 from qualitygate.text.stance import is_own_rating
 

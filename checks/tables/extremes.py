@@ -7,11 +7,11 @@ from qualitygate.checks.case import Case
 from qualitygate.checks.ledger import Ledger
 from qualitygate.checks.logic.issues import issue
 from qualitygate.checks.logic.phrases import Stretch, clause_at, find, has, is_asserted
-from qualitygate.checks.market.amounts import Amount, plain
 from qualitygate.checks.tables import vocabulary as known
 from qualitygate.checks.tables.catalogue import Grids
 from qualitygate.checks.tables.grids import Axis, Grid, Line
 from qualitygate.checks.tables.terms import Terms, is_period, terms_of
+from qualitygate.portfolio.amounts import Amount, plain
 from qualitygate.text.claims import Claim
 from qualitygate.text.words import stems
 from qualitygate.verdict import Evidence

@@ -8,9 +8,9 @@ from decimal import Decimal
 from functools import cached_property
 from pathlib import PurePath
 
-from qualitygate.checks.market.amounts import UNKNOWN, Amount, total
 from qualitygate.checks.tables import vocabulary as known
 from qualitygate.checks.tables.terms import Terms, is_period, moment_of, terms_of, years_of
+from qualitygate.portfolio.amounts import UNKNOWN, Amount, total
 from qualitygate.sources.columns import words as column_words
 from qualitygate.sources.model import Document, Table
 from qualitygate.sources.stamps import parse_stamp

@@ -8,7 +8,6 @@ from qualitygate.checks.case import Case
 from qualitygate.checks.ledger import Ledger, Part
 from qualitygate.checks.logic.issues import issue, said_at, severity_of_miss
 from qualitygate.checks.logic.phrases import has
-from qualitygate.checks.market.amounts import plain
 from qualitygate.checks.prose.findings import differs
 from qualitygate.checks.prose.index import SourceIndex
 from qualitygate.checks.tables.catalogue import Grids
@@ -17,6 +16,7 @@ from qualitygate.checks.tables.questions import Question, ask, is_amount
 from qualitygate.checks.tables.readings import Reading, Result, read
 from qualitygate.checks.tables.terms import is_period, terms_of, years_of
 from qualitygate.checks.tables.vocabulary import CHANGE_AFTER, EXCLUSIONS
+from qualitygate.portfolio.amounts import plain
 from qualitygate.text.claims import Claim
 from qualitygate.text.figures import Figure
 from qualitygate.text.stance import is_own_rating

@@ -8,11 +8,11 @@ from functools import cache, cached_property
 from itertools import product
 from operator import itemgetter
 
-from qualitygate.checks.market.amounts import Amount, total
 from qualitygate.checks.tables.grids import Grid, Line
 from qualitygate.checks.tables.questions import CUE_TERMS, Question
 from qualitygate.checks.tables.selections import Selection, Selector
 from qualitygate.checks.tables.terms import Terms, is_period
+from qualitygate.portfolio.amounts import Amount, total
 
 _CONTEXT_WORTH = 0.4
 _OTHER_OPERATION = 1.2

@@ -3,9 +3,9 @@
 import re
 from decimal import Decimal
 
-from qualitygate.checks.market.amounts import Amount
 from qualitygate.checks.tables.grids import Axis, Grid, Line
 from qualitygate.checks.tables.terms import is_period, terms_of
+from qualitygate.portfolio.amounts import Amount
 from qualitygate.sources.model import Document, Passage
 from qualitygate.text.figures import Figure
 

@@ -8,12 +8,12 @@ from qualitygate.checks.ledger import Ledger
 from qualitygate.checks.logic.issues import issue
 from qualitygate.checks.logic.phrases import Stretch, is_what_if, pattern
 from qualitygate.checks.logic.vocabulary import COMPARATORS
-from qualitygate.checks.market.amounts import Amount, plain
 from qualitygate.checks.tables import vocabulary as known
 from qualitygate.checks.tables.catalogue import Grids
 from qualitygate.checks.tables.grids import Axis, Grid, Line
 from qualitygate.checks.tables.questions import is_amount
 from qualitygate.checks.tables.terms import Terms, is_period, terms_of
+from qualitygate.portfolio.amounts import Amount, plain
 from qualitygate.text.claims import Claim
 from qualitygate.text.figures import Figure
 from qualitygate.text.words import any_of, direction, is_negated

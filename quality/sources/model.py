@@ -63,6 +63,12 @@ class Event:
     title: str
     start: Stamp
     end: Stamp | None = None
+    status: str = ""
+    """`cancelled`, `moved from 09:30`, `tentative`, `declined`; empty for one that simply takes place."""
+    place: str = ""
+    """Where it stands in its file."""
+    fields: dict[str, str] = field(default_factory=dict)
+    """Its location, organiser, attendees, description and the like."""
 
 
 @dataclass(slots=True, eq=False)
@@ -97,6 +103,10 @@ class Document:
     """The paths of lone fields that are null or empty."""
     unread: list[str] = field(default_factory=list)
     """Attachments and pages that could not be read, each with the reason."""
+    fields: dict[str, str] = field(default_factory=dict)
+    """The rest of a message's or article's record, by the source's own keys."""
+    second_hand: str = ""
+    """Who wrote it, where that is another model: `a sub-agent`."""
 
     @property
     def text(self) -> str:
@@ -122,3 +132,5 @@ class Source:
     format: str = ""
     documents: list[Document] = field(default_factory=list)
     error: str | None = None
+    hidden: list[str] = field(default_factory=list)
+    """What the agent saw and the file does not show. While there is any, no claim is called unsourced."""

@@ -8,8 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 from stored_runs import REPORT, at, keep, stale, wrong
 from support import write
 
-from qualitygate.checks.learning.misses import misses
 from qualitygate.dashboard.collect import collect
+from qualitygate.learning.misses import misses
 from qualitygate.settings.config import load_config
 from qualitygate.store import Store
 from qualitygate.verdict import ClaimResult, Coverage, Evidence, Highlight

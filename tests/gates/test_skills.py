@@ -1,10 +1,10 @@
 import pytest
 from support import write
 
-from qualitygate.checks.skills.library import load_skills
-from qualitygate.checks.skills.select import select_for_texts, select_skills
 from qualitygate.errors import GateError
 from qualitygate.settings.gates import GateSettings
+from qualitygate.skills.library import load_skills
+from qualitygate.skills.select import select_for_texts, select_skills
 from qualitygate.sources.reading import list_files, read_sources
 
 BEES = (

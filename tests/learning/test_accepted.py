@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from stored_runs import command, configure, keep, morning, section, stale, verdict_of, wrong
 
-from qualitygate.checks.learning.accepted import load_accepted, mark_accepted
-from qualitygate.checks.learning.dismissals import _entries, dismiss
+from qualitygate.accepted import load_accepted, mark_accepted
+from qualitygate.learning.dismissals import _entries, dismiss
 from qualitygate.store import Run, Store
 from qualitygate.verdict import AddedFinding, AddedResult
 

@@ -4,7 +4,7 @@ import pytest
 from stored_runs import command, configure, keep, wrong
 from support import write
 
-from qualitygate.checks.learning.changes import guarded_state
+from qualitygate.learning.changes import guarded_state
 from qualitygate.store import Store
 
 AGENT = '[agents.brief]\nrules = "rules.toml"\nown_checks = "mine.py"\n'

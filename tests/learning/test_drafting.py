@@ -3,7 +3,7 @@ from loopback_model import ModelServer, Raw
 from stored_runs import command, configure, morning
 from support import write
 
-from qualitygate.checks.learning.drafting import read_back
+from qualitygate.learning.drafting import read_back
 from qualitygate.rules import Rule, load_rules
 from qualitygate.settings.config import load_config
 

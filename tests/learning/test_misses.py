@@ -4,7 +4,7 @@ import pytest
 from stored_runs import command, configure, keep, morning, section, stale, wrong
 from support import write
 
-from qualitygate.checks.learning.misses import misses
+from qualitygate.learning.misses import misses
 from qualitygate.store import Store
 
 NOTES = {"notes.txt": "The board met in the harbour office."}

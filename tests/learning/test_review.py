@@ -1,7 +1,7 @@
 import pytest
 from stored_runs import command, configure, keep, morning, section, stale, wrong
 
-from qualitygate.checks.learning.proposal import proposals
+from qualitygate.learning.proposal import proposals
 from qualitygate.rules import load_rules
 from qualitygate.settings.config import load_config
 from qualitygate.store import Store

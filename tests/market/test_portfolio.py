@@ -5,7 +5,6 @@ from decimal import Decimal
 import pytest
 from market_mornings import case_of
 
-from qualitygate.checks.market.portfolio import build_portfolio
 from qualitygate.errors import GateError
 
 HOLDINGS = {"holdings.csv": "Symbol,Name,Quantity\nAVRN,Avrenna Systems,10\nBLDK,Baldwick Oil,20\nCASH,Cash,500\n"}
@@ -141,7 +140,7 @@ LAYOUTS = {
 
 
 def portfolio_of(files, report="Morning.", **options):
-    return build_portfolio(case_of(report, files, **options))
+    return case_of(report, files, **options).portfolio
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from support import run
 
+from qualitygate.accepted import load_accepted
 from qualitygate.checks.api import case_of
-from qualitygate.checks.learning.accepted import load_accepted
 from qualitygate.store import Store
 from qualitygate.verdict import FORMAT_VERSION
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from qualitygate.checks.market.language.tokens import Token, are_known, tags_of
-from qualitygate.checks.market.model import Holding
 from qualitygate.checks.market.subjects import Subject
+from qualitygate.portfolio.model import Holding
 from qualitygate.text.claims import Claim
 
 

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from qualitygate.checks.market.language.lexicon import SPANS
 from qualitygate.checks.market.language.sentences import Clause, Sentence
 from qualitygate.checks.market.language.tokens import Token, has, says
-from qualitygate.checks.market.periods import DAY, SINCE_PURCHASE, Period, since, spans
+from qualitygate.portfolio.periods import DAY, SINCE_PURCHASE, Period, since, spans
 from qualitygate.text.dates import DateMention
 
 _FEW_WORDS = 4

@@ -16,9 +16,9 @@ from qualitygate.checks.market.language.lexicon import (
     WRAPPERS,
 )
 from qualitygate.checks.market.language.translations import ENGLISH_FOR, UNSPACED
-from qualitygate.checks.market.names import IDEOGRAPHS
-from qualitygate.checks.market.reading.headers import PENCE, read_header
 from qualitygate.checks.market.subjects import Cast, Subject, one
+from qualitygate.portfolio.names import IDEOGRAPHS
+from qualitygate.portfolio.reading.headers import PENCE, read_header
 from qualitygate.sources import columns
 from qualitygate.text.claims import Claim
 from qualitygate.text.dates import DateMention, find_dates

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from qualitygate.checks.case import Case
 from qualitygate.checks.ledger import Ledger
-from qualitygate.checks.market.amounts import Amount, plain
 from qualitygate.checks.market.facts import Facts
 from qualitygate.checks.market.language.lexicon import SPANS
 from qualitygate.checks.market.language.reader import Reader
 from qualitygate.checks.market.language.sentences import Clause, Sentence
 from qualitygate.checks.market.language.timing import Timing
 from qualitygate.checks.market.language.tokens import Token, tags_of
-from qualitygate.checks.market.model import Holding, Portfolio
-from qualitygate.checks.market.reading.sheets import cell_number
 from qualitygate.checks.market.subjects import Cast, Subject
+from qualitygate.portfolio.amounts import Amount, plain
+from qualitygate.portfolio.model import Holding, Portfolio
+from qualitygate.portfolio.reading.sheets import cell_number
 from qualitygate.sources.model import Passage
 from qualitygate.text.figures import Figure, find_figures
 from qualitygate.verdict import Evidence, IssueType, LogicIssue, Severity, Span, UnsupportedClaim

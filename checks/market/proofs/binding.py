@@ -6,9 +6,9 @@ from qualitygate.checks.market.language.lexicon import MOVES, SPANS, SUPERLATIVE
 from qualitygate.checks.market.language.phrase import Phrase, meaningful
 from qualitygate.checks.market.language.sentences import Clause, Sentence
 from qualitygate.checks.market.language.tokens import Token, are_known, are_plain, has, says
-from qualitygate.checks.market.periods import DAY, Period
 from qualitygate.checks.market.proofs.bench import Bench
 from qualitygate.checks.market.subjects import MOST_TRIED, Subject, several
+from qualitygate.portfolio.periods import DAY, Period
 from qualitygate.text.vocabulary import word_set
 
 _OF_THE_WHOLE = word_set("total net altogether balance leaving whole")

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import chain
 
-from qualitygate.checks.market.amounts import Amount
 from qualitygate.checks.market.facts import Fact
 from qualitygate.checks.market.language.lexicon import COMPARATORS, DIRECTIONS
 from qualitygate.checks.market.language.tokens import has, says
-from qualitygate.checks.market.periods import DAY, Period
 from qualitygate.checks.market.proofs import relations
 from qualitygate.checks.market.proofs.binding import Binding
 from qualitygate.checks.market.subjects import MOST_TRIED, Subject, several
+from qualitygate.portfolio.amounts import Amount
+from qualitygate.portfolio.periods import DAY, Period
 from qualitygate.text.figures import Figure
 
 _TIMELESS = frozenset({"quantity", "cost", "weight", "target", "gap", "open", "stated", "past-close"})

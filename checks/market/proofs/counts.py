@@ -3,14 +3,14 @@
 import re
 from decimal import Decimal
 
-from qualitygate.checks.market.amounts import Amount
 from qualitygate.checks.market.language.lexicon import COMPARATORS, DIRECTIONS, MOVE_NOUNS, SUPERLATIVES
 from qualitygate.checks.market.language.phrase import meaningful
 from qualitygate.checks.market.language.sentences import Clause, Sentence
 from qualitygate.checks.market.language.tokens import Token, are_known, are_plain, has, says
-from qualitygate.checks.market.periods import DAY
 from qualitygate.checks.market.proofs.bench import Bench, listed
 from qualitygate.checks.market.subjects import Subject
+from qualitygate.portfolio.amounts import Amount
+from qualitygate.portfolio.periods import DAY
 from qualitygate.text.vocabulary import word_set
 from qualitygate.verdict import Evidence
 

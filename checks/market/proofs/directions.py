@@ -3,13 +3,13 @@
 from decimal import Decimal
 from itertools import takewhile
 
-from qualitygate.checks.market.amounts import plain
 from qualitygate.checks.market.language.lexicon import DIRECTIONS, MOVE_NOUNS, SPANS, SUPERLATIVES
 from qualitygate.checks.market.language.phrase import meaningful
 from qualitygate.checks.market.language.sentences import Clause, Sentence
 from qualitygate.checks.market.language.tokens import Token, are_plain, has, says
 from qualitygate.checks.market.proofs.bench import Bench
 from qualitygate.checks.market.subjects import Subject
+from qualitygate.portfolio.amounts import plain
 from qualitygate.text.vocabulary import word_set
 
 _FLAT = Decimal("0.5")

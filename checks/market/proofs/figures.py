@@ -5,16 +5,16 @@ from collections import Counter, defaultdict
 from decimal import Decimal
 from typing import NamedTuple
 
-from qualitygate.checks.market.amounts import UNKNOWN, Amount, plain
 from qualitygate.checks.market.facts import Fact
 from qualitygate.checks.market.language.lexicon import DIRECTIONS, MOVES, WHOLE
 from qualitygate.checks.market.language.tokens import has
-from qualitygate.checks.market.periods import DAY
 from qualitygate.checks.market.proofs import relations
 from qualitygate.checks.market.proofs.bench import Bench
 from qualitygate.checks.market.proofs.binding import Binding
 from qualitygate.checks.market.proofs.comparison import TELLING_DIGITS, Comparison, Match, digits
 from qualitygate.checks.market.subjects import Subject
+from qualitygate.portfolio.amounts import UNKNOWN, Amount, plain
+from qualitygate.portfolio.periods import DAY
 from qualitygate.verdict import Severity
 
 _SMALL_ERROR = Decimal("0.02")

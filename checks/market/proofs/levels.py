@@ -2,14 +2,14 @@
 
 from decimal import Decimal
 
-from qualitygate.checks.market.amounts import plain
 from qualitygate.checks.market.language.lexicon import CAPS, COMPARATORS, STOPS
 from qualitygate.checks.market.language.tokens import Token, has, says
-from qualitygate.checks.market.periods import DAY
 from qualitygate.checks.market.proofs.bench import Level
 from qualitygate.checks.market.proofs.binding import Binding
 from qualitygate.checks.market.proofs.comparison import Comparison
 from qualitygate.checks.market.proofs.thresholds import Threshold
+from qualitygate.portfolio.amounts import plain
+from qualitygate.portfolio.periods import DAY
 from qualitygate.text.vocabulary import word_set
 from qualitygate.verdict import Evidence
 

@@ -4,13 +4,13 @@ from decimal import Decimal
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from qualitygate.checks.market.amounts import Amount
 from qualitygate.checks.market.language.lexicon import COMPARATORS, DIRECTIONS, MOVES, SPANS, SUPERLATIVES
 from qualitygate.checks.market.language.phrase import meaningful
 from qualitygate.checks.market.language.sentences import Clause, Sentence
 from qualitygate.checks.market.language.tokens import Token, are_known, has, says, tags_of
 from qualitygate.checks.market.proofs.bench import Bench, listed
 from qualitygate.checks.market.subjects import Subject
+from qualitygate.portfolio.amounts import Amount
 from qualitygate.text.vocabulary import word_set
 from qualitygate.verdict import Evidence
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from qualitygate.checks.market.amounts import ONE, Amount, total
 from qualitygate.checks.market.facts import Fact
 from qualitygate.checks.market.language.lexicon import MOVES
 from qualitygate.checks.market.language.tokens import has, says
-from qualitygate.checks.market.periods import Period
 from qualitygate.checks.market.proofs.binding import Binding
 from qualitygate.checks.market.subjects import MOST_TRIED, Subject, one
+from qualitygate.portfolio.amounts import ONE, Amount, total
+from qualitygate.portfolio.periods import Period
 from qualitygate.text.figures import Figure, Unit
 from qualitygate.text.vocabulary import word_set
 from qualitygate.verdict import Evidence

@@ -7,9 +7,9 @@ from qualitygate.calendars import find_exchange
 from qualitygate.checks.market.language.lexicon import DIRECTIONS, MOVES, SPANS
 from qualitygate.checks.market.language.sentences import Clause, Sentence
 from qualitygate.checks.market.language.tokens import Token, are_known, has, says
-from qualitygate.checks.market.model import Holding
 from qualitygate.checks.market.proofs.bench import Bench
 from qualitygate.checks.market.subjects import MOST_TRIED
+from qualitygate.portfolio.model import Holding
 from qualitygate.text.dates import DateMention
 from qualitygate.text.vocabulary import word_set
 from qualitygate.verdict import Evidence

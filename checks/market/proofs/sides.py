@@ -1,12 +1,12 @@
 """Comparisons whose other side is in the sources: `above its stop`, `below target`, `ahead of the index`."""
 
-from qualitygate.checks.market.amounts import Amount
 from qualitygate.checks.market.language.lexicon import MOVES, STOPS
 from qualitygate.checks.market.language.sentences import Clause, Sentence
 from qualitygate.checks.market.language.tokens import Token, has, says
-from qualitygate.checks.market.model import Holding
 from qualitygate.checks.market.proofs.bench import Bench
 from qualitygate.checks.market.subjects import Subject
+from qualitygate.portfolio.amounts import Amount
+from qualitygate.portfolio.model import Holding
 from qualitygate.verdict import Severity
 
 Gaps = tuple[list[Amount], bool]

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from decimal import Decimal
 from itertools import pairwise
 
-from qualitygate.checks.market.amounts import Amount, plain
 from qualitygate.checks.market.language.lexicon import CAPS, DIRECTIONS, MOVES, SPANS, STOPS, WHOLE
 from qualitygate.checks.market.language.tokens import Token, are_known, has, says, tags_of
-from qualitygate.checks.market.periods import DAY, Period
 from qualitygate.checks.market.proofs.bench import Level
 from qualitygate.checks.market.proofs.binding import Binding
-from qualitygate.checks.market.reading.pricing import is_nearer
 from qualitygate.checks.market.subjects import Subject
+from qualitygate.portfolio.amounts import Amount, plain
+from qualitygate.portfolio.periods import DAY, Period
+from qualitygate.portfolio.reading.pricing import is_nearer
 from qualitygate.text.vocabulary import word_set
 
 _OF_SIZE = word_set("more_than less_than over at_least or_more or_less greater_than bigger_than larger_than within")

@@ -5,14 +5,14 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from qualitygate.accepted import load_accepted, verdict_today
 from qualitygate.checks.added.confirmation import CODE as MUST_CONFIRM
 from qualitygate.checks.api import case_of
 from qualitygate.checks.case import Case
 from qualitygate.checks.gate import Gate
-from qualitygate.checks.learning.accepted import load_accepted, verdict_today
-from qualitygate.checks.learning.misses import Miss, misses
-from qualitygate.checks.learning.runs import mornings
 from qualitygate.errors import GateError
+from qualitygate.learning.misses import Miss, misses
+from qualitygate.learning.runs import mornings
 from qualitygate.rules import Rule, load_rules
 from qualitygate.settings.config import Config
 from qualitygate.settings.judge import JudgeSettings

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from qualitygate.calendars import CRYPTO, CURRENCY_MARKET, US_BONDS, Exchange, find_exchange, split_ticker
-from qualitygate.checks.market.reading.headers import CURRENCY_CODES
+from qualitygate.portfolio.reading.headers import CURRENCY_CODES
 from qualitygate.sources import columns
 from qualitygate.text.vocabulary import word_set
 

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from qualitygate.calendars import NEW_YORK, Exchange
-from qualitygate.checks.market.amounts import ONE, UNKNOWN, Amount, total
-from qualitygate.checks.market.names import NameIndex
-from qualitygate.checks.market.reading.symbols import InstrumentKind, currency_pair
+from qualitygate.portfolio.amounts import ONE, UNKNOWN, Amount, total
+from qualitygate.portfolio.names import NameIndex
+from qualitygate.portfolio.reading.symbols import InstrumentKind, currency_pair
 from qualitygate.sources.model import Stamp, Table
 from qualitygate.text.claims import Claim
 from qualitygate.verdict import Evidence

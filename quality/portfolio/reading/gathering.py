@@ -6,12 +6,12 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from qualitygate.checks.market.names import name_words
-from qualitygate.checks.market.reading.account import LISTS_HOLDINGS, Account
-from qualitygate.checks.market.reading.headers import CURRENCY_CODES, currency_in, read_header
-from qualitygate.checks.market.reading.registry import TICKER, Draft, Registry
-from qualitygate.checks.market.reading.sheets import Sheet, date_sheet, read_sheet
-from qualitygate.checks.market.reading.symbols import currency_pair, identify
+from qualitygate.portfolio.names import name_words
+from qualitygate.portfolio.reading.account import LISTS_HOLDINGS, Account
+from qualitygate.portfolio.reading.headers import CURRENCY_CODES, currency_in, read_header
+from qualitygate.portfolio.reading.registry import TICKER, Draft, Registry
+from qualitygate.portfolio.reading.sheets import Sheet, date_sheet, read_sheet
+from qualitygate.portfolio.reading.symbols import currency_pair, identify
 from qualitygate.settings.checks import CheckSettings
 from qualitygate.sources.model import Document
 from qualitygate.text.claims import Report

@@ -5,13 +5,12 @@ from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime
 
-from qualitygate.checks.learning.misses import Miss, telling_words
-from qualitygate.checks.learning.proposal import LIKE_CASES, Proposal
-from qualitygate.checks.learning.replay import case_today
-from qualitygate.checks.learning.runs import find_run
-from qualitygate.checks.learning.trial import Trial, try_on_past_runs
-from qualitygate.checks.market.portfolio import build_portfolio
 from qualitygate.errors import GateError
+from qualitygate.learning.misses import Miss, telling_words
+from qualitygate.learning.proposal import LIKE_CASES, Proposal
+from qualitygate.learning.replay import case_today
+from qualitygate.learning.runs import find_run
+from qualitygate.learning.trial import Trial, try_on_past_runs
 from qualitygate.rules import Rule
 from qualitygate.settings.config import Config
 from qualitygate.store import Store, digest
@@ -74,7 +73,7 @@ def _rules_about(word: str, config: Config, store: Store, agent: str, miss: Miss
     """A rule for each kind of item that the word names in that morning's sources."""
     case = case_today(config, find_run(store, agent, miss.run))
     tests = {}
-    for holding in case.derive(build_portfolio).holdings:
+    for holding in case.portfolio.holdings:
         if word == holding.symbol.lower() or word in holding.name.lower().split():
             tests[f"symbol == {holding.symbol!r}"] = "holding", holding.label
     for item in case.documents:

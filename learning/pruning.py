@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from qualitygate.checks.learning.dismissals import require_user
-from qualitygate.checks.learning.misses import misses
-from qualitygate.checks.learning.runs import is_running, known_agents
 from qualitygate.errors import GateError
 from qualitygate.judges.cache import answers_folder
+from qualitygate.learning.dismissals import require_user
+from qualitygate.learning.misses import misses
+from qualitygate.learning.runs import is_running, known_agents
 from qualitygate.settings.config import Config
 from qualitygate.store import Run, Store
 from qualitygate.verdict import CHECKS

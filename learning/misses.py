@@ -3,10 +3,10 @@
 import re
 from datetime import date, datetime
 
-from qualitygate.checks.learning.dismissals import require_user
-from qualitygate.checks.learning.journal import Journal
-from qualitygate.checks.learning.runs import report_text
 from qualitygate.errors import GateError
+from qualitygate.journal import Journal
+from qualitygate.learning.dismissals import require_user
+from qualitygate.learning.runs import report_text
 from qualitygate.store import Run, Store, digest
 from qualitygate.verdict import Finding, Model, Span
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from qualitygate.checks.learning.journal import Journal
+from qualitygate.journal import Journal
 from qualitygate.settings.learning import Acceptance
 from qualitygate.store import Store
 from qualitygate.verdict import Model

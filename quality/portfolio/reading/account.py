@@ -3,11 +3,11 @@
 import re
 from pathlib import PurePosixPath
 
-from qualitygate.checks.market.amounts import Amount
-from qualitygate.checks.market.reading.headers import CURRENCY_CODES, currency_in, read_header
-from qualitygate.checks.market.reading.registry import TICKER, Registry
-from qualitygate.checks.market.reading.sheets import Sheet, cell_amount, cell_number
-from qualitygate.checks.market.reading.symbols import currency_pair
+from qualitygate.portfolio.amounts import Amount
+from qualitygate.portfolio.reading.headers import CURRENCY_CODES, currency_in, read_header
+from qualitygate.portfolio.reading.registry import TICKER, Registry
+from qualitygate.portfolio.reading.sheets import Sheet, cell_amount, cell_number
+from qualitygate.portfolio.reading.symbols import currency_pair
 from qualitygate.sources import columns
 from qualitygate.sources.model import Document, Passage
 from qualitygate.verdict import Evidence

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from datetime import datetime
 
-from qualitygate.checks.learning.accepted import acceptances
-from qualitygate.checks.learning.proposal import LIKE_CASES, Proposal
-from qualitygate.checks.learning.stats import Stats
+from qualitygate.accepted import acceptances
+from qualitygate.learning.proposal import LIKE_CASES, Proposal
+from qualitygate.learning.stats import Stats
 from qualitygate.settings.learning import Acceptance
 from qualitygate.store import Store, digest
 from qualitygate.verdict import SEVERITY_RANK

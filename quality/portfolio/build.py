@@ -5,30 +5,25 @@ from datetime import date, datetime
 from decimal import Decimal
 
 from qualitygate.calendars import Exchange, exchange_of_currency, exchange_of_zone, find_exchange
-from qualitygate.checks.case import Case
-from qualitygate.checks.market.amounts import HUNDREDTH, ONE, UNKNOWN, Amount, total
-from qualitygate.checks.market.model import Holding, Portfolio
-from qualitygate.checks.market.reading import pricing
-from qualitygate.checks.market.reading.account import Account
-from qualitygate.checks.market.reading.gathering import Gathering
-from qualitygate.checks.market.reading.hints import Hints
-from qualitygate.checks.market.reading.registry import Draft
-from qualitygate.checks.market.reading.symbols import currency_pair
 from qualitygate.errors import GateError
+from qualitygate.portfolio.amounts import HUNDREDTH, ONE, UNKNOWN, Amount, total
+from qualitygate.portfolio.model import Holding, Portfolio
+from qualitygate.portfolio.reading import pricing
+from qualitygate.portfolio.reading.account import Account
+from qualitygate.portfolio.reading.gathering import Gathering
+from qualitygate.portfolio.reading.hints import Hints
+from qualitygate.portfolio.reading.registry import Draft
+from qualitygate.portfolio.reading.symbols import currency_pair
 from qualitygate.settings.checks import CheckSettings
 from qualitygate.sources.model import Document, Source
 from qualitygate.text.claims import Report
 
-__all__ = ["Holding", "Portfolio", "build_portfolio", "read_portfolio"]
+__all__ = ["Holding", "Portfolio", "read_portfolio"]
 
 # Rough worth in US dollars. It tells only which way round a rate is quoted, and never enters a sum.
 _WORTH = {"USD": 1, "EUR": 1.12, "GBP": 1.3, "CHF": 1.2, "CAD": 0.73, "AUD": 0.66, "NZD": 0.6, "SGD": 0.76}
 _WORTH |= {"JPY": 0.007, "HKD": 0.13, "CNY": 0.14, "INR": 0.012, "SEK": 0.1, "KRW": 0.0007, "PLN": 0.26}
 _WILD_PCT = 45
-
-
-def build_portfolio(case: Case) -> Portfolio:
-    return read_portfolio(case.sources, case.settings, case.now, case.report)
 
 
 def read_portfolio(

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 
-from qualitygate.checks.market.amounts import HUNDREDTH, ONE, Amount, total
-from qualitygate.checks.market.model import Holding, Portfolio
-from qualitygate.checks.market.reading.sheets import cell_amount, cell_number
+from qualitygate.portfolio.amounts import HUNDREDTH, ONE, Amount, total
+from qualitygate.portfolio.model import Holding, Portfolio
+from qualitygate.portfolio.reading.sheets import cell_amount, cell_number
 from qualitygate.sources.model import Document, Passage
 from qualitygate.text.claims import Report
 from qualitygate.text.figures import Figure

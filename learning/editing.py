@@ -7,9 +7,9 @@ from pathlib import Path
 import tomlkit
 from filelock import FileLock
 
-from qualitygate.checks.learning.dismissals import require_user
 from qualitygate.errors import GateError
 from qualitygate.files import make_private_folder, read_text, write_atomically
+from qualitygate.learning.dismissals import require_user
 from qualitygate.rules import Rule, load_rules
 from qualitygate.settings.base import validated
 from qualitygate.settings.config import Config, load_config

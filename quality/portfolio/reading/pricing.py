@@ -5,12 +5,12 @@ from datetime import date, datetime
 from decimal import Decimal
 
 from qualitygate.calendars import CRYPTO, Exchange, find_exchange
-from qualitygate.checks.market.amounts import HUNDREDTH, ONE, UNKNOWN, Amount, total
-from qualitygate.checks.market.model import Bar, Holding
-from qualitygate.checks.market.reading.headers import PENCE, currency_in
-from qualitygate.checks.market.reading.registry import Draft
-from qualitygate.checks.market.reading.sheets import Sheet, cell_amount, cell_number, day_of
-from qualitygate.checks.market.reading.symbols import coin_names
+from qualitygate.portfolio.amounts import HUNDREDTH, ONE, UNKNOWN, Amount, total
+from qualitygate.portfolio.model import Bar, Holding
+from qualitygate.portfolio.reading.headers import PENCE, currency_in
+from qualitygate.portfolio.reading.registry import Draft
+from qualitygate.portfolio.reading.sheets import Sheet, cell_amount, cell_number, day_of
+from qualitygate.portfolio.reading.symbols import coin_names
 from qualitygate.sources import columns
 from qualitygate.sources.model import Stamp
 

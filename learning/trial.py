@@ -6,10 +6,10 @@ from datetime import date
 from qualitygate.checks.added.registry import added_checks
 from qualitygate.checks.case import Case
 from qualitygate.checks.gate import Gate
-from qualitygate.checks.learning.misses import misses
-from qualitygate.checks.learning.replay import case_today, difference, runs_to_replay, varied
 from qualitygate.checks.logic.matching import rule_matches
 from qualitygate.errors import GateError
+from qualitygate.learning.misses import misses
+from qualitygate.learning.replay import case_today, difference, runs_to_replay, varied
 from qualitygate.rules import Rule
 from qualitygate.settings.config import Config
 from qualitygate.store import Store

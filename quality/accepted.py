@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from typing import Literal
 
-from qualitygate.checks.learning.journal import Journal
-from qualitygate.checks.learning.likeness import fingerprint, labels, likeness, size, source_of
+from qualitygate.journal import Journal
+from qualitygate.likeness import fingerprint, labels, likeness, size, source_of
 from qualitygate.settings.learning import Acceptance
 from qualitygate.store import Run, Store
 from qualitygate.verdict import SEVERITY_RANK, Finding, StaleItem, Verdict

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
-from qualitygate.checks.market.amounts import UNKNOWN, Amount
-from qualitygate.checks.market.model import Bar, Holding
+from qualitygate.portfolio.amounts import UNKNOWN, Amount
+from qualitygate.portfolio.model import Bar, Holding
 
 _DAY = timedelta(days=1)
 _SESSIONS = {"day": 1, "week": 5, "month": 21, "quarter": 63, "year": 252}

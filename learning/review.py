@@ -2,14 +2,14 @@
 
 from datetime import datetime
 
-from qualitygate.checks.learning.accepted import acceptances
-from qualitygate.checks.learning.dismissals import require_user
-from qualitygate.checks.learning.editing import change_setting, save_rule
-from qualitygate.checks.learning.loosening import propose_loosening
-from qualitygate.checks.learning.misses import misses
-from qualitygate.checks.learning.proposal import LIKE_CASES, Proposal, proposals
-from qualitygate.checks.learning.runs import is_running
+from qualitygate.accepted import acceptances
 from qualitygate.errors import GateError
+from qualitygate.learning.dismissals import require_user
+from qualitygate.learning.editing import change_setting, save_rule
+from qualitygate.learning.loosening import propose_loosening
+from qualitygate.learning.misses import misses
+from qualitygate.learning.proposal import LIKE_CASES, Proposal, proposals
+from qualitygate.learning.runs import is_running
 from qualitygate.rules import Rule
 from qualitygate.settings.config import Config
 from qualitygate.store import Store
@@ -34,7 +34,7 @@ def review_misses(config: Config, store: Store, agent: str, now: datetime) -> li
         waiting = [miss for miss in misses(store, agent).read() if miss.id not in used]
         if len(waiting) < LIKE_CASES:
             return []
-        from qualitygate.checks.learning.tightening import propose_tightening
+        from qualitygate.learning.tightening import propose_tightening
 
         if not (proposal := propose_tightening(config, store, agent, waiting, now)):
             return []

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from qualitygate.checks.skills.library import Skill, load_skills
 from qualitygate.errors import GateError
 from qualitygate.settings.gates import GateSettings
+from qualitygate.skills.library import Skill, load_skills
 from qualitygate.sources.model import Document
 
 Tier = Literal["summary", "full"]

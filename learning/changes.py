@@ -5,13 +5,13 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Literal, TypeAlias
 
-from qualitygate.checks.learning.accepted import acceptances
-from qualitygate.checks.learning.journal import Journal
-from qualitygate.checks.skills.library import own_skill_files
+from qualitygate.accepted import acceptances
 from qualitygate.errors import GateError
 from qualitygate.files import read_text, read_toml
+from qualitygate.journal import Journal
 from qualitygate.settings.checks import SourcePolicy
 from qualitygate.settings.config import Config, load_config
+from qualitygate.skills.library import own_skill_files
 from qualitygate.store import Store, digest
 from qualitygate.verdict import Model
 

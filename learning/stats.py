@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from qualitygate.checks.learning.accepted import acceptances
-from qualitygate.checks.learning.misses import misses
-from qualitygate.checks.learning.runs import records_since
+from qualitygate.accepted import acceptances
+from qualitygate.learning.misses import misses
+from qualitygate.learning.runs import records_since
 from qualitygate.store import RunRecord, Store
 
 WEEKS = 12

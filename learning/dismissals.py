@@ -5,9 +5,9 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Literal
 
-from qualitygate.checks.learning.accepted import acceptances, verdict_today
-from qualitygate.checks.learning.likeness import fingerprint, labels, likeness, size, source_of
+from qualitygate.accepted import acceptances, verdict_today
 from qualitygate.errors import GateError
+from qualitygate.likeness import fingerprint, labels, likeness, size, source_of
 from qualitygate.settings.learning import Acceptance
 from qualitygate.store import Run, Store, digest
 from qualitygate.verdict import Finding

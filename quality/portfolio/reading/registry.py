@@ -5,10 +5,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from qualitygate.calendars import CRYPTO
-from qualitygate.checks.market.model import Holding
-from qualitygate.checks.market.names import core_words
-from qualitygate.checks.market.reading.sheets import Sheet
-from qualitygate.checks.market.reading.symbols import identify
+from qualitygate.portfolio.model import Holding
+from qualitygate.portfolio.names import core_words
+from qualitygate.portfolio.reading.sheets import Sheet
+from qualitygate.portfolio.reading.symbols import identify
 
 TICKER = re.compile(r"\^?[A-Z0-9][A-Z0-9&]{0,11}(?:[-./=: ][A-Z]{1,6})?")
 

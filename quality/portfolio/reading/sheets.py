@@ -7,8 +7,8 @@ from decimal import Decimal
 from itertools import product
 
 from qualitygate.calendars import find_exchange
-from qualitygate.checks.market.amounts import UNKNOWN, Amount
-from qualitygate.checks.market.reading.headers import CURRENCY_CODES, PENCE, Header, currency_in, read_header
+from qualitygate.portfolio.amounts import UNKNOWN, Amount
+from qualitygate.portfolio.reading.headers import CURRENCY_CODES, PENCE, Header, currency_in, read_header
 from qualitygate.settings.checks import CheckSettings
 from qualitygate.sources import columns
 from qualitygate.sources.dating import date_column, heading_stamp, row_stamps

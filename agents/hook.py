@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from qualitygate.accepted import mark_accepted
 from qualitygate.checks.added.evidence import check_evidence
 from qualitygate.checks.added.evidence_session import session_runs
 from qualitygate.checks.api import failed_verdict, load_case, settings_for
 from qualitygate.checks.gate import Gate
-from qualitygate.checks.learning.accepted import mark_accepted
 from qualitygate.errors import GateError
 from qualitygate.files import home, paths_matching, write_atomically
 from qualitygate.settings.base import parse_now
