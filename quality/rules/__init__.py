@@ -52,6 +52,11 @@ class Rule(Settings):
         _ = self.condition
         return self
 
+    @property
+    def has_test(self) -> bool:
+        """Whether code can run it. Any other rule goes to the judge."""
+        return bool(self.when)
+
     @cached_property
     def condition(self) -> Condition | None:
         """None for a rule that only a judge can test."""

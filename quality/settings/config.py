@@ -23,11 +23,15 @@ CONFIG_NAME = "qualitygate.toml"
 _COLLECT_AFTER_MINUTES = 15
 _JUDGE_LIMITS = {"daily_tokens", "timeout", "retries", "cache", "max_requests", "weights"}
 
+NoticeContent = Literal["counts", "highlights", "page"]
+
 
 class NotifySettings(Settings):
     urls: Annotated[list[str], Listed] = []
     """Apprise addresses."""
     on: Annotated[Literal["red", "yellow", "always"], Lowered] = "red"
+    content: Annotated[NoticeContent, Lowered] = "counts"
+    """`highlights` and `page` send text of the reports to those addresses."""
     heartbeat: str | None = None
     """Called after every morning, so that an outside service can notice silence."""
 
