@@ -4,8 +4,9 @@ from qualitygate.dashboard.report.canvas import Canvas, Mark
 from qualitygate.dashboard.report.html import draw_html
 from qualitygate.dashboard.report.json import draw_json
 from qualitygate.dashboard.report.markdown import draw_markdown
+from qualitygate.dashboard.report.plain import draw_plain_text
 from qualitygate.errors import GateError
-from qualitygate.text.formats import format_of
+from qualitygate.text.formats import format_of, is_plain_text
 
 __all__ = ["Canvas", "Mark", "draw_report"]
 
@@ -19,7 +20,8 @@ def draw_report(text: str, name: str, marks: list[Mark], room: int) -> Canvas:
         elif form == "html":
             draw_html(canvas, text)
         else:
-            draw_markdown(canvas, text[:room])
+            draw = draw_plain_text if is_plain_text(name) else draw_markdown
+            draw(canvas, text[:room])
             canvas.is_cut |= len(text) > room
     except (GateError, RecursionError):
         # Nested past the limit. The verdict says so, and the reader can still see what came.

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from html import escape
 
 from qualitygate.limits import MAX_NESTING
+from qualitygate.text.placed_html import BOX_TAGS
 from qualitygate.verdict import Span
 
 _KEPT = "p ul ol li dl dt dd blockquote pre code strong em del sub sup table thead tbody tfoot tr th td caption div a"
-_BOXES = "section article header footer main aside nav figure figcaption details summary"
 # The page's own headings are h1 and h2, and the report's go below them.
 _TAGS = {tag: tag for tag in _KEPT.split()} | {f"h{level}": f"h{min(level + 2, 6)}" for level in range(1, 7)}
 _TAGS |= {"b": "strong", "i": "em", "s": "del", "strike": "del", "tt": "code", "kbd": "code"}
-_TAGS |= dict.fromkeys(_BOXES.split(), "div")
+_TAGS |= dict.fromkeys(BOX_TAGS, "div")
 _VOID = {"br", "hr"}
 # What HTML ends without an end tag. Ending it here too keeps the browser's tree the same as ours.
 _ENDS = {"li": {"li"}, "dt": {"dt", "dd"}, "dd": {"dt", "dd"}, "td": {"td", "th"}, "th": {"td", "th"}, "tr": {"tr"}}
@@ -50,7 +50,8 @@ class Canvas:
             first, last = (bisect_left(self._edges, edge) for edge in mark.span)
             self._marks[first:last] = [mark] * (last - first)
 
-    def open(self, name: str, attributes: dict[str, str] | None = None) -> None:
+    def open(self, name: str, attributes: dict[str, str] | None = None, *, look: str = "") -> None:
+        """`attributes` are the report's, and are sifted. `look` is a class of the page's own."""
         if name in _VOID:
             self._write(f"<{name}>")
         tag = _TAGS.get(name)
@@ -63,7 +64,7 @@ class Canvas:
                 self.close(earlier)
             if earlier in _SCOPES or earlier in _ENDS.get(tag, ()):
                 break
-        if len(self._open) < MAX_NESTING and self._write(f"<{tag}{_safe_attributes(tag, attributes or {})}>"):
+        if len(self._open) < MAX_NESTING and self._write(f"<{tag}{_safe_attributes(tag, attributes or {}, look)}>"):
             self._open.append(name)
             self._room = max(self._room - len(f"</{tag}>"), 0)
 
@@ -141,12 +142,14 @@ class Canvas:
         return not self.is_cut
 
 
-def _safe_attributes(tag: str, attributes: dict[str, str]) -> str:
+def _safe_attributes(tag: str, attributes: dict[str, str], look: str) -> str:
     kept = {key: value for key in _COUNTS if re.fullmatch(r"[0-9]{1,3}", value := attributes.get(key, ""))}
     if tag == "a" and _SAFE_LINK.fullmatch(address := attributes.get("href", "").strip()):
         kept |= {"href": address, "rel": "noopener noreferrer nofollow", "target": "_blank"}
     if tag in ("td", "th") and attributes.get("style") == "text-align:right":
         kept["class"] = "right"
-    if tag == "table":
+    if look:
+        kept["class"] = look
+    if tag in ("table", "pre"):
         kept["tabindex"] = "0"  # It may scroll sideways, which the keyboard must be able to do.
     return "".join(f' {key}="{escape(value)}"' for key, value in kept.items())

@@ -1,15 +1,17 @@
-"""Draws a Markdown or plain-text report. The parser gives lines but no offsets, so each text is sought on its line."""
+"""Draws a Markdown report. The parser gives lines but no offsets, so each text is sought on its line."""
 
 import re
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from qualitygate.dashboard.report.canvas import Canvas
 from qualitygate.dashboard.report.html import draw_html, image_label
 from qualitygate.dashboard.report.json import draw_json
-from qualitygate.text.formats import is_json
+from qualitygate.text.formats import ADDED_TERM, TIMES_SIGN, front_matter_end, is_json
+from qualitygate.text.placed_html import GAP, stands_apart
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _DESTINATION = re.compile(r"\]\((?:[^()]|\([^()]*\))*+\)")
@@ -20,11 +22,24 @@ _HTML_TAG = re.compile(r"</?(?:[a-z]{1,10}|h[1-6])(?:\s[^<>]*)?/?>|<!--", re.IGN
 @cache
 def _parser() -> MarkdownIt:
     # Unjoined, each text token stands in the file as it is. Agents indent prose, and cite as `[1]: address`.
-    return MarkdownIt("js-default", {"html": True}).disable(["text_join", "code", "reference"])
+    parser = MarkdownIt("js-default", {"html": True}).disable(["text_join", "code", "reference"])
+    parser.inline.ruler.before("emphasis", "times_sign", _times_sign)
+    return parser
+
+
+def _times_sign(state: StateInline, silent: bool) -> bool:
+    if sign := TIMES_SIGN.match(state.src, state.pos):
+        state.pending += "" if silent else sign[0]
+        state.pos = sign.end()
+    return bool(sign)
 
 
 def draw_markdown(canvas: Canvas, text: str, offset: int = 0) -> None:
-    _Drawer(canvas, text, offset).draw()
+    if start := 0 if offset else front_matter_end(text):
+        canvas.open("pre", look="front-matter")
+        canvas.text(text[:start].rstrip(), 0)
+        canvas.close("pre")
+    _Drawer(canvas, text[start:], offset + start).draw()
 
 
 class _Drawer:
@@ -32,6 +47,7 @@ class _Drawer:
         self._canvas, self._text, self._offset = canvas, text, offset
         self._line_starts = [0, *(match.end() for match in _LINE_END.finditer(text)), len(text)]
         self._cursor, self._end = 0, len(text)
+        self._has_sums = bool(ADDED_TERM.search(text))
 
     def draw(self) -> None:
         tokens = _parser().parse(self._text)
@@ -59,6 +75,8 @@ class _Drawer:
     def _tag(self, token: Token) -> None:
         if token.nesting < 0:
             self._canvas.close(token.tag)
+        elif token.type == "bullet_list_open" and self._has_sums:
+            self._canvas.open("ul", look={"+": "plus", "-": "minus"}.get(token.markup, ""))
         else:
             self._canvas.open(token.tag, {key: str(value) for key, value in token.attrs.items()})
 
@@ -86,13 +104,17 @@ class _Drawer:
             self._canvas.symbol(token.content, (start, start + len(token.markup)))
         elif token.type == "html_inline":
             found = self._seek(token.content)
+            if found and stands_apart(self._text, found):
+                self._canvas.text(GAP)
             draw_html(self._canvas, token.content, self._offset + (self._cursor if found is None else found))
         elif token.type == "code_inline":
             self._canvas.open("code")
             self._words(token.content)
             self._canvas.close("code")
         elif token.type == "image":
-            self._canvas.text(image_label(token.content))
+            with image_label(self._canvas, token.content):
+                for child in token.children or ():
+                    self._inline(child)
             self._pass_destination()
         else:
             self._tag(token)

@@ -6,10 +6,10 @@ from html import unescape
 from qualitygate.text.claims import Block
 from qualitygate.text.located import Located
 from qualitygate.text.outline import BOLD_LINE, Outline
-from qualitygate.text.placed_html import UNSEEN_TAGS, PlacedParser
+from qualitygate.text.placed_html import BOX_TAGS, GAP, UNSEEN_TAGS, PlacedParser, description_span, stands_apart
 from qualitygate.text.vocabulary import word_set
 
-_BREAKS = word_set("p div section article header footer blockquote dt dd pre hr caption summary details main body")
+_BREAKS = BOX_TAGS | word_set("p div blockquote dt dd pre hr caption body")
 _NUMBERING = re.compile(r"\d{1,2}[.)]\s+")
 
 
@@ -29,7 +29,7 @@ class _Table:
 class _Reader(PlacedParser):
     def __init__(self, text: str, outline: Outline, offset: int) -> None:
         super().__init__(text, offset)
-        self.outline = outline
+        self.outline, self.start = outline, offset
         self.pending: list[Located] = []
         self.links: list[tuple[str, tuple[int, int]]] = []
         self.block: Block | None = None
@@ -39,14 +39,18 @@ class _Reader(PlacedParser):
         self.bold_depth, self.is_all_bold = 0, True
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if stands_apart(self.text, self.here() - self.start):
+            self._words(GAP, self.here())
         if tag in UNSEEN_TAGS:
             self.unseen = tag
         elif tag in ("b", "strong"):
             self.bold_depth += 1
         elif tag == "a" and (href := dict(attrs).get("href") or "").startswith("http"):
             self.links.append((href, (self.here(), self.here() + len(self.get_starttag_text() or ""))))
-        elif tag in ("sup", "img"):
-            self.pending.append(Located.of(" ", self.here()))
+        elif tag == "sup":
+            self._space()
+        elif tag == "img":
+            self._image(self.get_starttag_text() or "")
         elif tag in _BREAKS or tag == "br":
             self._break(keeps_block=tag == "br")
         elif re.fullmatch("h[1-6]", tag):
@@ -56,6 +60,15 @@ class _Reader(PlacedParser):
             self._list_tag(tag)
         elif tag in ("table", "tr", "td", "th"):
             self._table_tag(tag, dict(attrs).get("colspan") or "1")
+
+    def _space(self) -> None:
+        self.pending.append(Located.of(" ", self.here()))
+
+    def _image(self, tag: str) -> None:
+        start, end = description_span(tag)
+        self._space()
+        self._words(tag[start:end], self.here() + start)
+        self.pending.append(Located.of(" ", self.here() + len(tag) - 1))
 
     def _list_tag(self, tag: str) -> None:
         self.flush()
@@ -102,8 +115,11 @@ class _Reader(PlacedParser):
                 self.tables[-1].labels = []
 
     def handle_data(self, data: str) -> None:
+        self._words(data, self.here())
+
+    def _words(self, data: str, at: int) -> None:
         if not self.unseen:
-            self.pending.append(Located.of(data, self.here()))
+            self.pending.append(Located.of(data, at))
             self.is_all_bold &= bool(self.bold_depth) or not any(letter.isalnum() for letter in data)
 
     def handle_entityref(self, name: str) -> None:

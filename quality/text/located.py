@@ -44,4 +44,8 @@ class Located:
 
     def unescaped(self) -> "Located":
         """With HTML entities resolved and white space folded."""
-        return self.replace(_ENTITY, lambda match: unescape(match[0])).replace(_SPACES, lambda _: " ")
+        return self.replace(_ENTITY, lambda match: unescape(match[0])).folded()
+
+    def folded(self) -> "Located":
+        """With each run of white space as one space."""
+        return self.replace(_SPACES, lambda _: " ")

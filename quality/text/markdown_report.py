@@ -1,24 +1,30 @@
 """Reads Markdown and plain-text reports line by line: agents write loosely, and each character needs its place."""
 
 import re
+from bisect import bisect_left, bisect_right
+from itertools import groupby
 
 from qualitygate.text.claims import Block
-from qualitygate.text.formats import is_json
+from qualitygate.text.formats import ADDED_TERM, TIMES_SIGN, front_matter_end, is_json
 from qualitygate.text.html_report import read_html
 from qualitygate.text.json_report import read_json
 from qualitygate.text.located import Located
 from qualitygate.text.outline import BOLD_LINE, Outline
+from qualitygate.text.placed_html import GAP, description_span, stands_apart
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 _FENCE = re.compile(r"\s*(?:```|~~~)[^`]*$")
 _HEADING = re.compile(r" {0,3}(#{1,6})\s+")
 _QUOTE = re.compile(r"(?: {0,3}> ?)+(?![\d$])")
+_PLAIN_QUOTE = re.compile(r"(?: {0,3}> *+)++(?![\d$€£¥=])")
+_SIGNED = re.compile(r"\s*[-+–] +[$€£¥]?\d")
 _BULLET = re.compile(r"(\s*)(?:[-*+•·▪◦‣–—]\s+(?:\[[ xX]\] )?|[•▪◦‣]|\(?\d{1,3}[.)]\s+)")
 _NUMBERING = re.compile(r"\s*\d{1,2}[.)]\s+")
 _RULER = re.compile(r"\s*(?:[-=*_─━═~+]\s?){3,}\s*$")
 _TABLE_RULER = re.compile(r"(?=.*\|)(?=.*--)[\s|:+=-]+$|(?=.*\|)(?=.*-)[\s|:-]+$")
 _CELL = re.compile(r"((?:\\.|[^|\\])*)(?:\||$)")
 _ALIGNED_CELL = re.compile(r"\S+(?: \S+)*")
+_FIGURES = re.compile(r"\d\d|\s\s[^\w\s]*\d[\d.,%]*(?:\s\s|\s*$)")
 _ALL_BOLD = re.compile(r"[^\w*]*(\*\*|__)(?:(?!\1).)+\1\W*$")
 _HTML_BLOCK = re.compile(
     r"\s*<(?:!doctype|!--|/?(?:html|head|body|div|p|table|t[rdh]|thead|tbody|[uo]l|li|h[1-6]|section|details|style|script))\b",
@@ -29,21 +35,29 @@ _LINK = re.compile(
 )
 _MARKUP = re.compile(
     r"\\(?P<kept>[!-/:-@\[-`{-~])|(?P<space><br\s*/?>)|<(?P<url>https?://[^\s>]{1,2000})>|(?P<same>https?://[^\s*`]+)"
-    r"|</?(?:a|b|i|u|em|strong|span|font|code|mark|small|sup|sub|img|summary)\b[^<>]{0,500}>|\[\^?\d{1,2}\](?!\()"
-    r"|\*{2,3}|(?<!\s)\*|\*(?!\s)|`+|~~|(?<!\w)_{1,3}|_{1,3}(?!\w)"
+    r"|(?P<tag></?(?:a|b|i|u|em|strong|span|font|code|mark|small|sup|sub|summary)\b[^<>]{0,500}>)"
+    r"""|(?P<image><img\b(?:[^<>"]|"[^"]*+"){0,500}+>)|\[\^?\d{1,2}\](?!\()"""
+    rf"|(?P<times>{TIMES_SIGN.pattern})|\*{{2,3}}|(?<!\s)\*|\*(?!\s)|`+|~~|(?<!\w)_{{1,3}}|_{{1,3}}(?!\w)"
 )
+# People stress whole words in plain text too. Only a pair of marks around them is taken for that.
+_STRESSED = re.compile(r"(?<![^\s(])(\*\*|[*`_])(?=[^\s*_])([^*`]{1,300})(?<=\S)\1(?![\w*])")
 _HREF = re.compile(r"<a\s[^<>]{0,200}?href=[\"']([^\"']+)")
 _WRAPPED_WIDTH = 55
 
 
 def read_markdown(text: str, outline: Outline) -> None:
-    _Reader(text, outline).read()
+    _Reader(text, outline, front_matter_end(text), is_plain=False).read()
+
+
+def read_plain_text(text: str, outline: Outline) -> None:
+    _Reader(text, outline, 0, is_plain=True).read()
 
 
 class _Reader:
-    def __init__(self, text: str, outline: Outline) -> None:
-        self.text, self.outline = text, outline
-        self.lines = [(match.start(), match[0].rstrip("\r\n")) for match in _LINE.finditer(text) if match[0]]
+    def __init__(self, text: str, outline: Outline, start: int, is_plain: bool) -> None:
+        self.text, self.outline, self.is_plain = text, outline, is_plain
+        self.lines = [(match.start(), match[0].rstrip("\r\n")) for match in _LINE.finditer(text, start) if match[0]]
+        self.terms = _terms_of_sums(self.lines)
         self.items: list[tuple[int, Block]] = []
         self.block: Block | None = None
         self.pending: list[Located] = []
@@ -71,7 +85,7 @@ class _Reader:
                 return at + 1
             read_json(body, self.outline, self._offset(at + 1))
             return end + 1
-        if not _HTML_BLOCK.match(self._raw(at)):
+        if self.is_plain or not _HTML_BLOCK.match(self._raw(at)):
             return 0
         self._close()
         while self._raw(end).strip() or self._raw(end + 1).lstrip().startswith("<"):
@@ -84,18 +98,22 @@ class _Reader:
         first = at + 1 + (is_piped or bool(_RULER.match(self._raw(at + 1).replace("  ", ""))))
         width = len(_ALIGNED_CELL.findall(header))
         if not is_piped and (
-            width < 3 or re.search(r"\d\d", header) or len(_ALIGNED_CELL.findall(self._raw(first))) != width
+            width < 3 or _FIGURES.search(header) or len(_ALIGNED_CELL.findall(self._raw(first))) != width
         ):
             return 0
         self._close()
         labels = [self._inline(cell, None).text for cell in self._cells(at, is_piped)]
         group, end = self.outline.new_group(), first
-        while "|" in self._raw(end) if is_piped else len(_ALIGNED_CELL.findall(self._raw(end))) == width:
-            row = self.outline.open("row", group)
-            for column, cell in enumerate(self._cells(end, is_piped)):
+        while True:
+            # A ruler may stand above a table's total.
+            line = end + (not is_piped and bool(_RULER.match(self._raw(end).replace("  ", ""))))
+            columns = _aligned_columns(header, self._raw(line)) if not is_piped else None
+            if not (columns or (is_piped and "|" in self._raw(line))):
+                return end
+            row, cells = self.outline.open("row", group), self._cells(line, is_piped)
+            for column, cell in zip(columns or range(len(cells)), cells, strict=True):
                 self.outline.write(row, self._inline(cell, row), labels[column] if column < len(labels) else "")
-            end += 1
-        return end
+            end = line + 1
 
     def _cells(self, at: int, is_piped: bool) -> list[Located]:
         offset, raw = self.lines[at]
@@ -106,7 +124,7 @@ class _Reader:
 
     def _line(self, at: int) -> int:
         offset, raw = self.lines[at]
-        if quote := _QUOTE.match(raw):
+        if quote := (_PLAIN_QUOTE if self.is_plain else _QUOTE).match(raw):
             offset, raw = offset + quote.end(), raw[quote.end() :]
         if not raw.strip() or _RULER.match(raw):
             self._flush()
@@ -123,7 +141,7 @@ class _Reader:
             self.outline.write(block, title)
         elif bullet:
             self._open_item(len(bullet[1]))
-            self.pending = [line.part(bullet.end())]
+            self.pending = [line if at in self.terms else line.part(bullet.end())]
         elif self.pending and self._is_wrapped(self.pending[-1].text, raw):
             self.pending += [Located.of(" ", offset - 1), line]
         else:
@@ -173,8 +191,16 @@ class _Reader:
         self._flush()
         self.block, self.items = None, []
 
+    def _inline(self, text: Located, block: Block | None) -> Located:
+        if self.is_plain:
+            bare = text.replace(_STRESSED, lambda stressed: text.part(*stressed.span(2))).folded().strip()
+        else:
+            bare = self._without_markup(text, block)
+        numbering = _NUMBERING.match(bare.text) if block and block.kind != "row" else None
+        return bare.part(numbering.end()) if numbering else bare
+
     @staticmethod
-    def _inline(text: Located, block: Block | None) -> Located:
+    def _without_markup(text: Located, block: Block | None) -> Located:
         for link in [*_LINK.finditer(text.text), *_HREF.finditer(text.text)] if block else ():
             target = link.lastindex or 0
             if block and link[target].startswith("http"):
@@ -182,8 +208,37 @@ class _Reader:
         linked = text.replace(_LINK, lambda link: text.part(*link.span(1)))
 
         def unmark(match: re.Match[str]) -> str | Located:
-            return " " if match["space"] else linked.part(*match.span(match.lastgroup)) if match.lastgroup else ""
+            if match["image"]:
+                tag = linked.part(*match.span())
+                before, after = Located.of(" ", tag.starts[0]), Located.of(" ", tag.starts[-1])
+                return Located.join([before, tag.part(*description_span(tag.text)), after])
+            if match["tag"] or match["space"]:
+                return " " if match["space"] else GAP * stands_apart(linked.text, match.start())
+            return linked.part(*match.span(match.lastgroup)) if match.lastgroup else ""
 
-        bare = linked.replace(_MARKUP, unmark).unescaped().strip()
-        numbering = _NUMBERING.match(bare.text) if block and block.kind != "row" else None
-        return bare.part(numbering.end()) if numbering else bare
+        return linked.replace(_MARKUP, unmark).unescaped().strip()
+
+
+def _terms_of_sums(lines: list[tuple[int, str]]) -> set[int]:
+    """The numbers of the lines whose leading plus or minus is arithmetic."""
+    terms: set[int] = set()
+    for _, together in groupby(range(len(lines)), key=lambda at: bool(lines[at][1].strip())):
+        paragraph = {at: lines[at][1] for at in together}
+        if any(map(ADDED_TERM.match, paragraph.values())):
+            terms.update(at for at, raw in paragraph.items() if _SIGNED.match(raw))
+    return terms
+
+
+def _aligned_columns(header: str, row: str) -> list[int]:
+    """The column of each cell of a row that is laid out with spaces; nothing for a line that is no such row."""
+    heads, cells = ([cell.span() for cell in _ALIGNED_CELL.finditer(line)] for line in (header, row))
+    if len(cells) == len(heads):
+        return list(range(len(heads)))
+    # In a row with blanks, each cell must stand under one heading of its own.
+    columns: list[int] = []
+    for start, end in cells:
+        first = bisect_right(heads, start, key=lambda head: head[1])
+        if bisect_left(heads, end, key=lambda head: head[0]) != first + 1 or first in columns[-1:]:
+            return []
+        columns.append(first)
+    return columns if len(columns) > 1 else []

@@ -50,6 +50,9 @@ def marked(tree, proof="f"):
         ("Name   Old   New\nPier   5     «5»\n", "5"),
         ("Intro\n\n<table><tr><td>5</td><td>«5»</td></tr></table>\n", "5"),
         ("See [the log](«https://example.com/gone») now", "(https://example.com/gone)"),
+        ("![Up «5%» *today*](chart.png)", "5%"),
+        ('<html><img src=a alt="Up &pound;4 or «&pound;5»">', "£5"),
+        ("---\nday: 5\n---\nUp «5»", "5"),
         ('{"a": [{"b": "caf\\u00e9 «\\u00a35»"}, {}], "c": []}', "£5"),
         ("<html><style>p{}</style><p>AT&T &pound;4 and «&pound;<b>5</b>»</p>", "£5"),
     ],
@@ -82,6 +85,26 @@ def test_text_after_broken_html_is_still_shown():
     assert drawn('<html><p>a &#; b</p><p>c &# d;</p><a x="e', name="r.html").text_content() == 'a &#; bc &# d;<a x="e'
 
 
+def test_plain_text_is_drawn_character_for_character():
+    text = "# Sum\n\n120*84.35 and 2*3 <b>&amp;\n+ 455.00\n- 186.20\n\nItem    Cost\n----\nTiles     40\n\n_End_\n"
+    tree = drawn(text, [Mark(at(text, "84.35"), "red", "f")], "report.txt")
+    assert tree.text_content() == text
+    assert marked(tree) == "84.35"
+    assert [table.text_content() for table in tree.iter("pre")] == ["Item    Cost\n----\nTiles     40\n"]
+
+
+def test_markdown_keeps_the_signs_of_a_sum():
+    tree = drawn("120*84.35 and 2*3, *stressed*\n\n+ 455.00\n- 186.20\n")
+    assert tree[0].text_content() == "120*84.35 and 2*3, stressed"
+    assert [each.get("class") for each in tree.iter("ul")] == ["plus", "minus"]
+
+
+@pytest.mark.parametrize("frame", ["<html><div>{}</div>", "{}"])
+def test_spans_side_by_side_are_drawn_apart(frame):
+    row = frame.format("<span>120</span><span>84.35</span><span>4.70%</span>")
+    assert drawn(row).text_content().split() == ["120", "84.35", "4.70%"]
+
+
 def test_json_keeps_its_shape():
     tree = drawn(json.dumps({"rows": [{"a": 1, "b": {"c": 2}}, {"a": 3}], "end": "x"}))
     assert [key.text for key in tree.xpath("dl/div/dt")] == ["rows", "end"]
@@ -112,7 +135,9 @@ PIECES = [
 ]
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=25), st.sampled_from(["report.md", "report.html"]), st.data())
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=25), st.sampled_from(["report.md", "report.html", "a.txt"]), st.data()
+)
 def test_nothing_in_a_report_takes_effect(pieces, name, data):
     text = "".join(pieces)
     span = tuple(sorted(data.draw(st.tuples(*[st.integers(0, len(text))] * 2))))
