@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from qualitygate.checks.alignment import Alignment
 from qualitygate.portfolio.build import read_portfolio
@@ -15,6 +15,9 @@ from qualitygate.settings.checks import CheckSettings
 from qualitygate.sources.model import Document, Source, Stamp, Table
 from qualitygate.text.claims import Report
 from qualitygate.verdict import ClaimResult
+
+if TYPE_CHECKING:
+    from qualitygate.tables.database import Database
 
 T = TypeVar("T")
 
@@ -51,6 +54,12 @@ class Case:
     @cached_property
     def portfolio(self) -> Portfolio:
         return read_portfolio(self.sources, self.settings, self.now, self.report)
+
+    @cached_property
+    def database(self) -> "Database":
+        from qualitygate.tables.database import Database
+
+        return Database(self.documents, self.portfolio, self.now)
 
     def derive(self, build: Callable[["Case"], T]) -> T:
         """`build(case)`, worked out once for all the checks that ask."""

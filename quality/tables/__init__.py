@@ -1,0 +1,1 @@
+"""The sources as tables that SQL can calculate on."""
