@@ -41,7 +41,7 @@ def collector_flow(config: str | None = None, notify: bool = True) -> State[Any]
         return failed_on(error)
     badges = [section.badge for section in board.sections]
     message = ", ".join(f"{badges.count(badge)} {badge}" for badge in BADGES_WORST_FIRST)
-    return Completed(name="Flagged" if {"red", "yellow"} & set(badges) else "Passed", message=message)
+    return Completed(name="Collected", message=message)
 
 
 def _await_agents(config: Config, store: Store) -> None:

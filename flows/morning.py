@@ -81,8 +81,11 @@ def _publish(run: Run) -> State[Any]:
     publish_badge(verdict)
     if verdict.failures:
         return failed(f"red: {run.record().details.get('failure', 'failed')}; the reason is on the dashboard")
-    name = "Passed" if verdict.badge == "green" else "Flagged"
-    return Completed(name=name, message=f"{verdict.badge}; findings: {len(verdict.findings)}; {verdict.basis}")
+    message = f"{verdict.badge}; findings: {len(verdict.findings)}; {verdict.basis}"
+    # The UI colours a state by its type, whatever its name.
+    if verdict.badge == "red":
+        return failed(message, name="Errors")
+    return Completed(name="Passed" if verdict.badge == "green" else "Flagged", message=message)
 
 
 @task(task_run_name="{agent}", cache_policy=NO_CACHE, **QUIET)

@@ -1,5 +1,6 @@
 """Each step of a run as a Prefect task. Prefect learns its name, its state and counts, and never any text."""
 
+import logging
 import re
 import traceback
 from collections.abc import Callable
@@ -20,6 +21,7 @@ from qualitygate.verdict import Result, Verdict
 T = TypeVar("T")
 QUIET: dict[str, Any] = {"persist_result": False, "log_prints": False, "retries": 0}
 """Whatever the user's Prefect settings say: results and prints hold private text, and the gate retries by itself."""
+_NO_CHECK_RAN = "No check ran, because there was nothing to check. The reason is on the dashboard."
 
 
 @task(cache_policy=NO_CACHE, **QUIET)
@@ -46,8 +48,17 @@ def as_task(name: str, work: Callable[[], T]) -> T:
     return values[0]
 
 
-def failed(message: str) -> State[Any]:
-    return Failed(message=message, data=GateError(message))
+class _Outcome(GateError):
+    """Prefect raises the data of a failed state, and logs that as a crash, though the state has said it all."""
+
+
+logging.getLogger("prefect.flow_runs").addFilter(
+    lambda record: not (record.exc_info and isinstance(record.exc_info[1], _Outcome))
+)
+
+
+def failed(message: str, name: str = "Failed") -> State[Any]:
+    return Failed(name=name, message=message, data=_Outcome(message))
 
 
 def failed_on(error: Exception) -> State[Any]:
@@ -72,13 +83,16 @@ def _state_of(value: object) -> State[Any]:
 
 
 def publish_badge(verdict: Verdict) -> None:
-    counts = {f"{name} findings": len(result.findings) for name, result in verdict.results.items()}
-    counts |= {f"claims {state}": count for state, count in verdict.coverage}
-    rows = "".join(f"| {name} | {count} |\n" for name, count in counts.items())
+    finished = {name: result for name, result in verdict.results.items() if not result.error}
+    counts: dict[str, int | str] = {f"{name} findings": len(result.findings) for name, result in finished.items()}
+    counts |= {name: "did not finish" for name in verdict.results if name not in finished}
+    counts |= {f"claims {state}": count for state, count in verdict.coverage if "factcheck" in finished}
+    table = "| | Count |\n|---|---|\n" + "".join(f"| {name} | {count} |\n" for name, count in counts.items())
+    is_unchecked = bool(verdict.failures) and not finished
     create_markdown_artifact(
         key="qualitygate-" + re.sub(r"[^a-z0-9]+", "-", verdict.agent.lower()),
-        markdown=f"# {verdict.agent}: {verdict.badge}\n\n| | Count |\n|---|---|\n{rows}",
-        description=f"{verdict.badge}; {verdict.basis}",
+        markdown=f"# {verdict.agent}: {verdict.badge}\n\n{_NO_CHECK_RAN if is_unchecked else table}",
+        description=f"{verdict.badge}; {'no check ran' if is_unchecked else verdict.basis}",
     )
 
 

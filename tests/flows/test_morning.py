@@ -44,16 +44,33 @@ def test_a_morning_can_be_followed_in_prefect_which_learns_no_text(home, prefect
     faulty = prefect.runs("faulty")[0]
     assert faulty["name"] == f"faulty {datetime.now(ZoneInfo('America/New_York')):%Y-%m-%d}"
     states = {name: [each["state_name"] for each in prefect.runs(name)] for name in ("sound", "faulty", "broken")}
-    assert states == {"sound": ["Passed", "Skipped"], "faulty": ["Flagged", "Skipped"], "broken": ["Failed", "Skipped"]}
+    assert states == {"sound": ["Passed", "Skipped"], "faulty": ["Errors", "Skipped"], "broken": ["Failed", "Skipped"]}
     steps = dict.fromkeys(["gather", "write", "freshness", "logic", "store"], "Completed") | {"factcheck": "Flagged"}
     wait_for(lambda: prefect.tasks(faulty) == steps, 30)
     [artifact] = prefect.post("artifacts/filter", artifacts={"key": {"any_": ["qualitygate-faulty"]}})
     assert "faulty: red" in artifact["data"]
     assert "| factcheck findings | 1 |" in artifact["data"]
+    assert faulty["state_type"] == "FAILED"
+    [artifact] = prefect.post("artifacts/filter", artifacts={"key": {"any_": ["qualitygate-broken"]}})
+    assert (artifact["description"], "factcheck" in artifact["data"]) == ("red; no check ran", False)
     assert b"faulty" in prefect.database()
     for private in ("harbour", "private words", "/notice"):
         assert private.encode() not in prefect.database()
         assert private not in notice
+
+
+@pytest.mark.parametrize(("name", "code"), [("mistaken", f"print({WRONG!r})"), ("crashing", "sys.exit(3)")])
+def test_a_scheduled_run_that_ends_red_logs_no_traceback(home, prefect, name, code):
+    config = configure(home, script(name, code))
+    flow = prefect.post("flows/", name="qualitygate-agent")
+    entrypoint, parameters = "qualitygate.flows.morning.agent_flow", {"agent": name, "config": str(config.path)}
+    deployment = prefect.post("deployments/", name=name, flow_id=flow["id"], entrypoint=entrypoint)
+    started = prefect.post(f"deployments/{deployment['id']}/create_flow_run", parameters=parameters)
+    # What a worker, or the scheduler of `up`, starts.
+    engine = subprocess.run([sys.executable, "-m", "prefect.engine", started["id"]], capture_output=True, check=False)
+    logs = [each["message"] for each in prefect.post("logs/filter", logs={"flow_run_id": {"any_": [started["id"]]}})]
+    assert any("Finished in state" in line and "red" in line for line in logs), engine.stderr
+    assert not any("Traceback" in line for line in logs)
 
 
 def test_independent_agents_run_side_by_side_up_to_the_limit_and_needs_come_first(home, prefect):
