@@ -1,9 +1,13 @@
 """`qualitygate init`."""
 
+import sys
 from pathlib import Path
+from typing import Literal
+
+Notices = Literal["none", "counts", "highlights", "page"]
 
 
-def command(*, config: Path | None = None, timezone: str | None = None) -> int:
+def command(*, config: Path | None = None, timezone: str | None = None, notify: Notices | None = None) -> int:
     """Write a commented configuration, with example rules, to start from.
 
     Parameters
@@ -12,16 +16,38 @@ def command(*, config: Path | None = None, timezone: str | None = None) -> int:
         Where to write it. The default is qualitygate.toml in the results folder.
     timezone
         An IANA name. The default is this machine's.
+    notify
+        What the morning's notice holds. The default is to ask, or none where there is no terminal.
     """
     from qualitygate.agents.starter import write_starter
     from qualitygate.files import home
     from qualitygate.settings.base import local_zone
     from qualitygate.settings.config import CONFIG_NAME
 
-    written = write_starter((config or home() / CONFIG_NAME).expanduser().absolute(), timezone or local_zone())
+    path = (config or home() / CONFIG_NAME).expanduser().absolute()
+    notify = notify or (_ask_about_notices() if sys.stdin.isatty() and not path.exists() else "none")
+    written = write_starter(path, timezone or local_zone(), None if notify == "none" else notify)
     option = f" --config {written.path}" if config else ""
     print(f"Wrote {written.path}, with rules in {written.resolve('rules')}.\n\nNext:")
     print(f"  1. Put files in the folders under {written.resolve('sources')}, or list your own sources.")
     print("     Remove any agent that you do not want.")
+    if notify != "none":
+        example = "mailtos://user:password@example.com" if notify == "page" else "ntfys://ntfy.sh/your-topic"
+        print(f"     Set NOTICE_URL to where the notice should go, such as {example}.")
     print(f"  2. qualitygate doctor{option}\n  3. qualitygate run --all{option}\n  4. qualitygate up{option}")
     return 0
+
+
+def _ask_about_notices() -> Notices:
+    from rich.prompt import Prompt
+
+    from qualitygate.agents.starter.notices import WHAT_IS_SENT
+
+    choices: dict[str, Notices] = {"none": "none", **{name: name for name in WHAT_IS_SENT}}
+    print("What should be sent to you each morning?\n  none        Nothing. You read the dashboard on this machine.")
+    for name, words in WHAT_IS_SENT.items():
+        print(f"  {name:<11} {words}")
+    try:
+        return choices[Prompt.ask("Send", choices=list(choices), default="none", case_sensitive=False)]
+    except EOFError:
+        return "none"

@@ -1,13 +1,14 @@
-"""One notice a morning, and the heartbeat. Neither holds any text of a report or a source."""
+"""One notice a morning, and the heartbeat."""
 
 import json
-from datetime import datetime
 from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from qualitygate.agents.secrets import Secrets
 from qualitygate.dashboard.board import Board
+from qualitygate.dashboard.delivery.lines import count_lines, fitted, highlight_lines
+from qualitygate.dashboard.delivery.morning import Morning
 from qualitygate.errors import GateError
 from qualitygate.files import make_private_folder, write_atomically
 from qualitygate.settings.agents import SourceConfig
@@ -16,10 +17,10 @@ from qualitygate.store import Store
 from qualitygate.verdict import FORMAT_VERSION
 
 if TYPE_CHECKING:
-    from apprise import Apprise
+    from apprise import Apprise, NotifyBase
 
-_WORTH_A_NOTICE = {"red": {"red"}, "yellow": {"red", "yellow"}, "always": {"red", "yellow", "green"}}
-_MOST_LINES = 20
+# Apprise joins a title to the body with a line break, and with tags where the service takes HTML.
+_ROOM_AROUND_A_TITLE = 10
 
 
 def notifier(config: Config, secrets: Secrets) -> "Apprise":
@@ -33,20 +34,53 @@ def notifier(config: Config, secrets: Secrets) -> "Apprise":
 
 
 def send_notice(config: Config, store: Store, board: Board, secrets: Secrets) -> None:
-    folder, day = make_private_folder(store.folder / "notices"), datetime.now(config.zone).date()
-    # A report that was checked once, weeks ago, is no part of this morning.
-    morning = [each for each in board.sections if each.is_configured or (each.record and each.record.day == day)]
-    sections = [section for section in morning if section.badge in _WORTH_A_NOTICE[config.notify.on]]
+    folder, morning = make_private_folder(store.folder / "notices"), Morning.of(board)
     with FileLock(folder / ".lock", mode=0o600):
-        if not sections or (sent := folder / f"{day}.json").exists():
+        if not morning.is_worth_sending or (sent := folder / f"{morning.now.date()}.json").exists():
             return
-        lines = [f"{each.agent}: {each.badge}, {each.headline}" for each in sections[:_MOST_LINES]]
-        lines += [f"and {len(sections) - _MOST_LINES} more"] if len(sections) > _MOST_LINES else []
-        red = sum(section.badge == "red" for section in morning)
-        title = f"qualitygate {day}: {red} of {len(morning)} red"
-        if not notifier(config, secrets).notify(title=title, body="\n".join(lines), body_format="text"):
+        # A list, so that one service that is down does not cost the others their notice.
+        delivered = [_deliver(morning, service) for service in notifier(config, secrets)]
+        if not all(delivered):
             raise GateError("the notice could not be delivered; check notify.urls")
-        write_atomically(sent, json.dumps({"format_version": FORMAT_VERSION, "title": title, "lines": lines}))
+        lines = [line.label for line in count_lines(morning)]
+        write_atomically(sent, json.dumps({"format_version": FORMAT_VERSION, "title": morning.title, "lines": lines}))
+
+
+def _deliver(morning: Morning, service: "NotifyBase") -> bool:
+    from apprise import Apprise, OverflowMode
+
+    if morning.notify.content == "page" and _is_mail(service):
+        from qualitygate.dashboard.delivery.mail import render_mail
+
+        body, form = render_mail(morning), "html"
+        service.overflow_mode = OverflowMode.UPSTREAM  # A part of the HTML could show a report without its warning.
+    else:
+        lines = count_lines(morning) if morning.notify.content == "counts" else highlight_lines(morning)
+        body, form = fitted(lines, lambda text: _fits(service, morning.title, text)), "text"
+    return bool(Apprise(service).notify(title=morning.title, body=body, body_format=form))
+
+
+def _is_mail(service: "NotifyBase") -> bool:
+    """Apprise has no such mark. Its mail services are those that take HTML by default, with no limit of their own."""
+    from apprise import NotifyBase, NotifyFormat
+
+    return service.resolve_format() == NotifyFormat.HTML and service.body_maxlen >= NotifyBase.body_maxlen
+
+
+def _fits(service: "NotifyBase", title: str, body: str) -> bool:
+    """Measured as it will be sent: escaped for the service, and with the title where the two share one limit."""
+    from apprise import NotifyFormat
+    from apprise.conversion import convert_between
+
+    text = f"{title}\n{body}" if service.title_maxlen <= 0 or service.overflow_amalgamate_title else body
+    if 0 < service.body_max_line_count <= text.count("\n"):
+        return False
+    form = service.resolve_format(NotifyFormat.TEXT)
+    escaped = convert_between(NotifyFormat.TEXT, form, text)
+    # Apprise holds it to the limit both before and after putting it in the service's dialect.
+    stages = escaped, service.dialect_convert(escaped, form)
+    size = max(len(stage.encode() if service.maxlen_in_bytes else stage) for stage in stages)
+    return bool(size + _ROOM_AROUND_A_TITLE + service.overflow_buffer <= service.body_maxlen)
 
 
 def send_heartbeat(config: Config, secrets: Secrets) -> None:

@@ -4,10 +4,11 @@ import tomllib
 from importlib.resources import files
 from pathlib import Path
 
+from qualitygate.agents.starter.notices import notify_table
 from qualitygate.errors import GateError
 from qualitygate.files import make_private_folder, write_atomically
 from qualitygate.settings.base import validated
-from qualitygate.settings.config import CONFIG_NAME, Config
+from qualitygate.settings.config import CONFIG_NAME, Config, NoticeContent
 
 
 def _text(name: str) -> str:
@@ -22,7 +23,7 @@ def starter_config(timezone: str) -> Config:
     return validated(Config, tomllib.loads(_config_text(timezone)))
 
 
-def write_starter(path: Path, timezone: str) -> Config:
+def write_starter(path: Path, timezone: str, notify: NoticeContent | None = None) -> Config:
     """Replaces no file of the user's."""
     if path.exists():
         raise GateError(f"{path} already exists, and was left as it is")
@@ -31,5 +32,5 @@ def write_starter(path: Path, timezone: str) -> Config:
         if (rules := config.rules_path(name)) and not rules.exists():
             write_atomically(rules, _text(rules.name))
         make_private_folder(config.resolve(agent.sources[0].path or ""))
-    write_atomically(path, _config_text(timezone))
+    write_atomically(path, f"{_config_text(timezone)}\n{notify_table(notify)}")
     return config
