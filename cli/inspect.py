@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from qualitygate.sources.model import Document, Source
 
 _SHOWN = 5
+_MOST_FIELD_NAMES = 100
 
 
 def command(
@@ -59,14 +60,21 @@ def _summary(path: Path, source: "Source") -> dict[str, Any]:
     return {
         "path": str(path),
         "format": source.format,
-        "records": sum(sum(len(table.rows) for table in d.tables) or 1 if d.kind == "data" else 1 for d in documents),
+        "records": sum(map(_records, documents)),
         "newest": newest(document.published or document.updated for document in documents),
         "newest_if_day_first": newest(document.published_day_first for document in documents),
         "kinds": sorted({document.kind for document in documents}),
         "passages": sum(len(document.passages) for document in documents),
         "tables": len(tables),
+        "events": sum(len(document.events) for document in documents),
+        "fields": list(dict.fromkeys(name for document in documents for name in document.fields))[:_MOST_FIELD_NAMES],
         "unread": [reason for document in documents for reason in document.unread],
     }
+
+
+def _records(document: "Document") -> int:
+    is_a_list = document.kind == "data" or document.is_timeless
+    return (is_a_list and len(document.events) + sum(len(table.rows) for table in document.tables)) or 1
 
 
 def _content(document: "Document") -> dict[str, Any]:
@@ -86,6 +94,15 @@ def _lines(summary: dict[str, Any], source: "Source", most: int | None) -> list[
     for document in source.documents[:most]:
         about = [document.label, document.published.isoformat() if document.published else "", document.url]
         lines.append(f"  {document.kind}: {' | '.join(filter(None, about))}")
+        people = {"from": document.sender, "to": document.recipients, "publisher": document.publisher}
+        people["author"] = document.author if document.kind != "message" else ""
+        fields = [f"{name}: {text}" for name, text in (people | document.fields).items() if text]
+        lines += _indented(fields[: most and 4 * most], len(fields), "fields", 4, most)
+        shown = [
+            "; ".join([f"{event.place}: {event.sentence}", *(f"{name}: {text}" for name, text in event.fields.items())])
+            for event in document.events[:most]
+        ]
+        lines += _indented(shown, len(document.events), "events", 4, most)
         shown = [f"{p.place}{' (quoted)' * p.quoted}: {p.text}" for p in document.passages[:most]]
         lines += _indented(shown, len(document.passages), "passages", 4, most)
         for table in document.tables[:most]:

@@ -31,6 +31,7 @@ def read_citations(file: File) -> list[Document]:
     for tag, text in _TAG.findall(file.text):
         if tag.strip() in ("TY", "PMID") or not records:
             records.append({})
-        if name := _NAMES.get(tag.strip()):
+        if tag.strip() != "ER":
+            name = _NAMES.get(tag.strip(), f"tag {tag.strip()}")
             records[-1].setdefault(name, []).append(" ".join(text.split()).rstrip("/"))
     return [record_document(file, dict(fields), f"entry {n}") for n, fields in enumerate(records, 1)]

@@ -115,7 +115,7 @@ def date_by_tables(document: Document) -> Document:
             or _title_stamp("\n".join(filter(_is_as_of_note, notes)), day_first if order is None else order)
         )
 
-    if stamp := read(None):
+    if not document.is_timeless and (stamp := read(None)):
         either = stamp.day <= 12 or any(len(table.rows) > 1 for table in document.tables)
         swapped = read(True) if either and any(map(_may_swap, document.tables)) else stamp
         document.published, document.published_day_first = stamp, swapped if swapped != stamp else None

@@ -8,10 +8,11 @@ from typing import Any
 import feedparser
 
 from qualitygate.errors import GateError
+from qualitygate.sources.bodies import add_bodies, keep_other_fields
+from qualitygate.sources.fields import Tree
 from qualitygate.sources.file import File, is_utf8
 from qualitygate.sources.model import Document, Stamp
 from qualitygate.sources.passages import add_title
-from qualitygate.sources.records import add_bodies
 from qualitygate.sources.stamps import parse_stamp
 from qualitygate.sources.tidying import without_tags
 
@@ -19,6 +20,10 @@ _ENTITY = re.compile(rb"<!ENTITY[^>]*+>?")
 # Some sites write an emoji as two references, at which the library fails.
 _HALF_CHARACTER = re.compile(
     rb"&#(?:x0*d[89a-f]\w\w|5529[6-9]|55[3-9]\d\d|56\d{3}|57[0-2]\d\d|573[0-3]\d|5734[0-3]);", re.I
+)
+# What the document shows in another way, and what the library adds.
+_NOT_A_FIELD = re.compile(
+    r"title|summary|content|links?|authors|tags|guidislink|published|updated|\w+_(?:detail|parsed)"
 )
 _FEED_END = re.compile(rb"</(?:\w+:)?(?:rss|feed|rdf)\s*>", re.IGNORECASE)
 
@@ -57,7 +62,16 @@ def _article(file: File, entry: Any, place: str, publisher: str) -> Document:
     document.published = _stamp(entry, "published") or _stamp(entry, "created") or document.updated
     bodies = [*(content.get("value", "") for content in entry.get("content", [])), entry.get("summary", "")]
     add_bodies(document, [(place, body) for body in dict.fromkeys(bodies)])
+    rest = {name: _as_tree(value) for name, value in entry.items() if not _NOT_A_FIELD.fullmatch(name)}
+    rest["categories"] = [tag.get("label") or tag.get("term") or "" for tag in entry.get("tags", [])]
+    keep_other_fields(document, rest)
     return document
+
+
+def _as_tree(value: Any) -> Tree:
+    if isinstance(value, dict):
+        return {str(name): _as_tree(item) for name, item in value.items()}
+    return [_as_tree(item) for item in value] if isinstance(value, list) else str(value or "")
 
 
 def _stamp(entry: Any, name: str) -> Stamp | None:

@@ -1,6 +1,5 @@
 """The names that services give to the parts of an article or a mail, and a record to look them up in."""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from types import SimpleNamespace
 from typing import TypeAlias
@@ -73,7 +72,6 @@ class Record:
 
     def __init__(self, fields: dict[str, Tree]) -> None:
         self._fields: dict[str, tuple[str, Tree]] = {}
-        self._used: set[str] = set()
         inner: dict[str, Tree] = {}
         for name, value in fields.items():
             key = columns.key(name)
@@ -92,12 +90,10 @@ class Record:
     def supply(self, keys: tuple[str, ...], found: list[tuple[str, str]], *, always: bool = False) -> None:
         """Lets the first of the fields that were found by their content stand for these keys, if none is filled."""
         if found and (always or not self.all(keys)):
-            self._used.add(columns.key(found[0][0]))
             self._fields[keys[0]] = found[0]
 
     def all(self, keys: tuple[str, ...]) -> list[tuple[str, Tree]]:
         """The name and value of each of these fields that is filled."""
-        self._used.update(keys)
         return [field for key in keys if (field := self._fields.get(key)) and field[1]]
 
     def text(self, keys: tuple[str, ...]) -> str:
@@ -118,12 +114,6 @@ class Record:
         """The record's time, under a name that no list here foresees."""
         dated = [key for key, (name, _) in self._fields.items() if columns.is_date(name) and columns.date_rank(name)]
         return self.stamp(tuple(key for key in dated if key not in ARTICLE.updated), day_first)
-
-    def rest(self) -> Iterator[tuple[str, str]]:
-        """The fields that nobody has asked for and that a report could cite."""
-        for key, (name, value) in self._fields.items():
-            if key not in self._used and not is_plumbing(name) and (text := text_of(value)):
-                yield name, text
 
 
 def is_plumbing(name: str) -> bool:

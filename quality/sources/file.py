@@ -1,10 +1,12 @@
 """What each reader is given."""
 
 import codecs
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 from qualitygate.files import decode
+from qualitygate.sources.model import Document
 from qualitygate.sources.tidying import without_colours
 
 # Mail programs and sites name these encodings and write their Windows extensions.
@@ -25,6 +27,8 @@ class File:
     """How many attachments deep it lies."""
     charset: str | None = None
     """The encoding that the file or its envelope declares."""
+    read_attachment: Callable[["File"], tuple[str, list[Document]]] | None = None
+    """Reads a file of any format that lies within this one."""
 
     @property
     def is_wide(self) -> bool:

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from qualitygate.errors import GateError
 from qualitygate.limits import MAX_LINES
+from qualitygate.sources.failures import barrier_page, error_reply
 from qualitygate.sources.file import File
 from qualitygate.sources.model import Document
 
@@ -65,7 +66,9 @@ _HEAD_BYTES = 32_000
 
 def read_file(file: File) -> tuple[str, list[Document]]:
     """The format and the documents. Whatever goes wrong is a GateError."""
-    name = "text"
+    name, file.read_attachment = "text", read_file
+    if not file.depth and (said := error_reply(file)):
+        raise GateError(f"it is an error reply, not data: {said}")
     try:
         name = _format(file)
         if name in ("html", "rss", "atom") and not file.is_wide:
@@ -78,6 +81,8 @@ def read_file(file: File) -> tuple[str, list[Document]]:
         raise GateError("it is nested too deeply") from None
     except Exception as error:  # parsers raise all sorts of things on damaged input
         raise GateError(f"it could not be read as {name} ({type(error).__name__}: {str(error)[:200]})") from error
+    if name == "html" and not file.depth and (reason := barrier_page(file, documents)):
+        raise GateError(reason)
     return name, documents
 
 

@@ -5,11 +5,13 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from qualitygate.errors import GateError
-from qualitygate.sources.file import File, join_places
-from qualitygate.sources.model import Document, Event, Passage, Stamp
-from qualitygate.sources.passages import add_paragraph
-from qualitygate.sources.records import add_bodies
-from qualitygate.sources.tidying import tidy
+from qualitygate.sources.file import File
+from qualitygate.sources.model import Document, Event, Recurrence, Stamp, Table
+from qualitygate.sources.tidying import is_html, tidy, without_tags
+
+_LABELS = {"organizer": "organiser", "attendee": "attendees", "rrule": "repeats"}
+_OF_THE_EVENT = frozenset({"summary", "dtstart", "dtend", "duration", "status", "recurrence-id", "exdate", "rdate"})
+_BOOKKEEPING = frozenset({"uid", "dtstamp", "sequence", "created", "last-modified", "class", "x-alt-desc"})
 
 
 def read_calendar(file: File) -> list[Document]:
@@ -22,52 +24,73 @@ def read_calendar(file: File) -> list[Document]:
         raise GateError(f"it is not a valid calendar: {str(error)[:200]}") from None
     if not calendars:
         raise GateError("it is not a whole calendar")
-    document = Document("text", file.source)
+    document, tasks = Document("text", file.source, is_timeless=True), {}
     entries = [
         (calendar, part) for calendar in calendars for part in calendar.walk() if part.name in ("VEVENT", "VTODO")
     ]
     for number, (calendar, entry) in enumerate(entries, 1):
         place = f"event {number}"
-        title = tidy(str(entry.get("SUMMARY", "")))
         for name in sorted({str(name) for name, _ in entry.errors}):
             entry.pop(name, None)
             document.unread.append(f"{place}: a line is not valid ({name})")
-        start = _stamp(entry, "DTSTART") or _stamp(entry, "DUE")
-        if "CANCEL" in f"{calendar.get('METHOD')} {entry.get('STATUS')}".upper():
-            title = f"Cancelled: {title}"
-        if start:
-            length = getattr(entry.get("DURATION"), "dt", None)
-            end = start + length if isinstance(length, timedelta) else _stamp(entry, "DTEND")
-            add_event(document, Event(title, start, end), place)
+        if entry.name == "VEVENT" and (event := _event(entry, place)):
+            event.status = "cancelled" if str(calendar.get("METHOD")).upper() == "CANCEL" else event.status
+            document.events.append(event)
         else:
-            add_paragraph(document, title, place)
-        for name, label in (
-            ("LOCATION", "Location"),
-            ("ORGANIZER", "Organiser"),
-            ("ATTENDEE", "Attendees"),
-            ("RRULE", "Repeats"),
-        ):
-            if text := _text(entry.get(name)):
-                add_paragraph(document, f"{label}: {text}", join_places(place, name.lower()))
-        part = Document("text", file.source, links=document.links)
-        add_bodies(part, [(place, str(entry.get("DESCRIPTION", "")))])
-        document.passages += part.passages
+            tasks[place] = _fields(entry, _BOOKKEEPING)
+    if names := list(dict.fromkeys(name for fields in tasks.values() for name in fields)):
+        rows = [[fields.get(name, "") for name in names] for fields in tasks.values()]
+        document.tables.append(Table(file.source, names, rows, list(tasks), "tasks"))
     return [document]
 
 
-def add_event(document: Document, event: Event, place: str) -> None:
-    document.events.append(event)
-    when = _spelled(event.start)
-    if isinstance(event.start, datetime) and isinstance(event.end, datetime):
-        when += f" to {event.end:%H:%M}" if event.end.date() == event.start.date() else f" to {_spelled(event.end)}"
-    if isinstance(event.start, datetime) and event.start.tzinfo:
-        when += f" {event.start:%Z}"
-    document.passages.append(Passage(f"{event.title}: {when}" if event.title else when, document.source, place))
+def read_recurrence(lines: list[str]) -> Recurrence:
+    """From lines such as `RRULE:FREQ=WEEKLY` and `EXDATE:20260311T090000Z`, which services give as they are."""
+    from icalendar import Event as Entry
+
+    return _recurrence(Entry.from_ical("\n".join(["BEGIN:VEVENT", *lines, "END:VEVENT"]).encode()))
 
 
-def _spelled(stamp: Stamp) -> str:
-    day = f"{stamp:%A} {stamp.day} {stamp:%B %Y}"
-    return f"{day}, {stamp:%H:%M}" if isinstance(stamp, datetime) else day
+def last_day(start: Stamp, end: Stamp | None) -> Stamp | None:
+    """Calendars end an all-day event on the day after its last."""
+    return end if isinstance(end, datetime) or not end else max(end - timedelta(days=1), date(*start.timetuple()[:3]))
+
+
+def _event(entry: Any, place: str) -> Event | None:
+    replaces = _stamp(entry, "RECURRENCE-ID")
+    if not (start := _stamp(entry, "DTSTART") or replaces):
+        return None
+    length = getattr(entry.get("DURATION"), "dt", None)
+    end = start + length if isinstance(length, timedelta) else _stamp(entry, "DTEND")
+    status, recurrence = str(entry.get("STATUS", "")).lower(), _recurrence(entry)
+    return Event(
+        _text(entry.get("SUMMARY")),
+        start,
+        last_day(start, end),
+        "" if status == "confirmed" else status,
+        place,
+        _fields(entry, _OF_THE_EVENT | _BOOKKEEPING),
+        series=str(entry.get("UID", place)),
+        recurrence=recurrence if recurrence.rules or recurrence.added else None,
+        replaces=replaces,
+    )
+
+
+def _recurrence(entry: Any) -> Recurrence:
+    def stamps(name: str) -> list[Stamp]:
+        values = (value.dt for line in _listed(entry.get(name)) for value in line.dts)
+        return [value[0] if isinstance(value, tuple) else value for value in values]
+
+    return Recurrence([_text(rule).upper() for rule in _listed(entry.get("RRULE"))], stamps("RDATE"), stamps("EXDATE"))
+
+
+def _fields(entry: Any, left_out: frozenset[str]) -> dict[str, str]:
+    named = ((name.lower(), value) for name, value in entry.items())
+    return {_LABELS.get(name, name): text for name, value in named if name not in left_out and (text := _text(value))}
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def _stamp(entry: Any, name: str) -> Stamp | None:
@@ -76,8 +99,16 @@ def _stamp(entry: Any, name: str) -> Stamp | None:
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(_text, value))
-    if isinstance(value, str):
-        return str(getattr(value, "params", {}).get("CN") or value.removeprefix("mailto:"))
-    return value.to_ical().decode() if value else ""
+    if value is None or isinstance(value, list):
+        return ", ".join(map(_text, _listed(value)))
+    if isinstance(stamp := getattr(value, "dt", None), date):
+        return stamp.isoformat()
+    if not isinstance(value, str):
+        written = value.to_ical()
+        return tidy(written.decode(errors="replace") if isinstance(written, bytes) else written)
+    if not value.lower().startswith("mailto:"):
+        return without_tags(value) if is_html(value) else tidy(value)
+    details = getattr(value, "params", {})
+    address, answer = value[len("mailto:") :], str(details.get("PARTSTAT", "")).lower()
+    person = f"{details['CN']} <{address}>" if details.get("CN", address) != address else address
+    return tidy(f"{person} ({answer})" if answer else person)

@@ -12,7 +12,6 @@ from email.utils import parsedate_to_datetime
 from qualitygate.errors import GateError
 from qualitygate.limits import MAX_ATTACHMENT_DEPTH, MAX_MESSAGES
 from qualitygate.sources.file import File, join_places
-from qualitygate.sources.formats import read_file
 from qualitygate.sources.model import Document, Event, Passage, Stamp
 from qualitygate.sources.passages import add_title
 from qualitygate.sources.replies import add_html_body, add_plain_body
@@ -31,6 +30,11 @@ _DECORATION = (
     "application/x-pkcs7-signature",
 )
 _STUB_LENGTH = 400
+# Headers that the document shows in another way, and those that only tell how the mail travelled.
+_NOT_A_FIELD = re.compile(
+    r"from|to|subject|date|received.*|return-path|delivered-to|mime-version|content-.*|references|thread-.*|arc-.*"
+    r"|message-id|in-reply-to|dkim-.*|domainkey-.*|authentication-.*|x-(?!priority|msmail-priority|gmail-labels|status|keywords|spam-flag).*"
+)
 
 
 def read_message(file: File) -> list[Document]:
@@ -98,6 +102,9 @@ def message_document(file: File, message: Message, place: str) -> Document:
         except (GateError, ValueError, LookupError, TypeError) as error:  # one bad part does not cost the mailbox
             document.unread.append(f"{join_places(place, part.get_content_type())}: {error}")
     add_title(document, _decoded(fields.get("subject", "")), join_places(place, "subject"))
+    document.fields = {
+        name: text for name, value in fields.items() if not _NOT_A_FIELD.fullmatch(name) and (text := _decoded(value))
+    }
     return document
 
 
@@ -131,7 +138,8 @@ def add_attachment(document: Document, file: File, name: str, data: bytes, chars
             raise GateError(f"it is over the limit of {MAX_ATTACHMENT_DEPTH} attachments within one another")
         if not data:
             raise GateError("its content is not in the file")
-        _, contents = read_file(File(file.source, data, name, file.depth + 1, charset))
+        assert file.read_attachment
+        _, contents = file.read_attachment(File(file.source, data, name, file.depth + 1, charset))
     except GateError as error:
         document.unread.append(f"{place}: {error}")
         return
@@ -145,6 +153,9 @@ def add_attachment(document: Document, file: File, name: str, data: bytes, chars
             passage.quoted |= content.kind == "message"
         for table in content.tables:
             table.places = [join_places(place, row) for row in table.places]
+        for event in content.events:
+            event.place = join_places(place, event.place)
+        document.fields |= {f"{name}.{key}": text for key, text in content.fields.items()}
         document.passages += content.passages
         document.tables += content.tables
         document.events += content.events

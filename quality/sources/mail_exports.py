@@ -4,6 +4,8 @@ import base64
 import html
 from email.message import Message
 
+from qualitygate.errors import GateError
+from qualitygate.sources.calendar_exports import event_time
 from qualitygate.sources.columns import key
 from qualitygate.sources.fields import MESSAGE, Record, Tree, text_of
 from qualitygate.sources.file import File, is_utf8, join_places
@@ -18,7 +20,7 @@ from qualitygate.sources.mail import (
 from qualitygate.sources.model import Document, Event
 from qualitygate.sources.passages import add_paragraph, add_title
 from qualitygate.sources.replies import add_html_body, add_plain_body
-from qualitygate.sources.stamps import parse_stamp, with_clock
+from qualitygate.sources.stamps import with_clock
 from qualitygate.sources.tidying import is_html
 
 
@@ -96,13 +98,14 @@ def _add_exported_attachment(document: Document, file: File, attachment: Tree) -
 
 def _add_meeting(document: Document, record: Record) -> None:
     """Graph gives an invitation's times as fields of the message."""
-    times = [Record(value) for _, value in record.all(("startdatetime", "enddatetime")) if isinstance(value, dict)]
-    written = [(time.text(("datetime",))[:19], time.text(("timezone",))) for time in times]
-    stamps = [parse_stamp(f"{clock} {zone}") or parse_stamp(clock) for clock, zone in written]
-    if stamps and stamps[0]:
-        from qualitygate.sources.invitations import add_event
-
-        add_event(document, Event(document.title, stamps[0], stamps[-1] if len(stamps) > 1 else None), document.place)
+    try:
+        start, end = (event_time(record, (key,), None) for key in ("startdatetime", "enddatetime"))
+    except GateError as error:
+        document.unread.append(f"{join_places(document.place, 'invitation')}: {error}")
+        return
+    if start:
+        status = "cancelled" if record.text(("meetingmessagetype",)) == "meetingCancelled" else ""
+        document.events.append(Event(document.title, start, end, status, document.place))
 
 
 def _addresses(value: Tree) -> str:

@@ -56,19 +56,52 @@ class Table:
         return "; ".join(f"{column}: {cell}" if column else cell for column, cell in cells if cell)
 
 
+@dataclass(slots=True)
+class Recurrence:
+    """When an event repeats."""
+
+    rules: list[str]
+    """As iCalendar writes them: `FREQ=WEEKLY;BYDAY=WE`."""
+    added: list[Stamp] = field(default_factory=list)
+    cancelled: list[Stamp] = field(default_factory=list)
+
+
 @dataclass(slots=True, eq=False)
 class Event:
-    """A calendar invitation."""
+    """An entry of a calendar, or an invitation. In a Case, each is one occurrence, in the user's time zone."""
 
     title: str
     start: Stamp
     end: Stamp | None = None
+    """For an all-day event, its last day."""
     status: str = ""
     """`cancelled`, `moved from 09:30`, `tentative`, `declined`; empty for one that simply takes place."""
     place: str = ""
     """Where it stands in its file."""
     fields: dict[str, str] = field(default_factory=dict)
     """Its location, organiser, attendees, description and the like."""
+    series: str = ""
+    """The id that it shares with its changed occurrences."""
+    recurrence: Recurrence | None = None
+    replaces: Stamp | None = None
+    """For a changed occurrence, the time that its series gave it."""
+
+    @property
+    def sentence(self) -> str:
+        """Such as `Review: Thursday 12 March 2026, 15:00 to 15:45 CET (moved from 09:30)`."""
+        start, end = self.start, self.end
+        when = _spelt(start)
+        if isinstance(start, datetime) and isinstance(end, datetime) and start.date() == end.date():
+            when += f" to {end:%H:%M}"
+        elif end and end != start:
+            when += f" to {_spelt(end)}"
+        when += f" {start:%Z}".rstrip() if isinstance(start, datetime) else ", all day"
+        return f"{self.title or 'Untitled'}: {when}" + (f" ({self.status})" if self.status else "")
+
+
+def _spelt(stamp: Stamp) -> str:
+    day = f"{stamp:%A} {stamp.day} {stamp:%B %Y}"
+    return f"{day}, {stamp:%H:%M}" if isinstance(stamp, datetime) else day
 
 
 @dataclass(slots=True, eq=False)
@@ -107,6 +140,8 @@ class Document:
     """The rest of a message's or article's record, by the source's own keys."""
     second_hand: str = ""
     """Who wrote it, where that is another model: `a sub-agent`."""
+    is_timeless: bool = False
+    """A calendar, or a list of tasks or tickets: the dates in it do not tell how old it is."""
 
     @property
     def text(self) -> str:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 
 from qualitygate.errors import GateError
+from qualitygate.sources.bodies import add_bodies, keep_other_fields
 from qualitygate.sources.datelines import find_dateline, says_published
 from qualitygate.sources.dating import date_by_tables
-from qualitygate.sources.fields import ARTICLE, Record
+from qualitygate.sources.fields import ARTICLE, Record, Tree, text_of
 from qualitygate.sources.file import File
 from qualitygate.sources.model import Document
-from qualitygate.sources.passages import add_lines, add_paragraph, add_title, check_length, plain
+from qualitygate.sources.passages import add_lines, add_title, check_length, plain
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n([\w-]+ ?[:=].{0,20000}?)\n\1[ \t]*(?:\n|$)", re.DOTALL)
 _BANNER = re.compile(
@@ -111,21 +112,23 @@ def _headline(head: list[str], sentences: list[str]) -> str:
     return candidates[has_letterhead] if candidates else ""
 
 
-def _front_matter(fence: str, text: str) -> Record | None:
+def _front_matter(fence: str, text: str) -> dict[str, Tree] | None:
     from qualitygate.sources.structured import load_toml, load_yaml
 
     try:
         tree = load_yaml(text) if fence == "---" else load_toml(text)
     except GateError:  # it is then read as the text that it is
         return None
-    return Record(tree) if isinstance(tree, dict) else None
+    return tree if isinstance(tree, dict) else None
 
 
-def _apply(document: Document, fields: Record) -> None:
+def _apply(document: Document, front_matter: dict[str, Tree]) -> None:
+    fields = Record(front_matter)
     document.title, document.author = fields.text(ARTICLE.title), fields.text(ARTICLE.author)
     document.published, document.updated = fields.stamp(ARTICLE.published), fields.stamp(ARTICLE.updated)
     source = fields.text(ARTICLE.publisher)
     document.url = fields.text(ARTICLE.url) or (source if source.startswith("http") else "")
     document.publisher = "" if source.startswith("http") else source
-    for name, text in fields.rest():
-        add_paragraph(document, f"{name}: {text}", "front matter")
+    summaries = fields.all(ARTICLE.summary)
+    add_bodies(document, [("front matter", text_of(value)) for _, value in summaries])
+    keep_other_fields(document, front_matter, summaries)

@@ -1,33 +1,44 @@
 """Recognises the articles and mails among the objects of a JSON file and the rows of a table."""
 
-import html
-import re
 from collections.abc import Iterable
 from datetime import datetime
 from itertools import islice
 
+from qualitygate.errors import GateError
 from qualitygate.sources import columns, shapes
+from qualitygate.sources.bodies import add_bodies, keep_other_fields, place_within
+from qualitygate.sources.calendar_exports import exported_event, is_event
 from qualitygate.sources.dating import date_by_tables
+from qualitygate.sources.entries import entry_kind
 from qualitygate.sources.fields import ARTICLE, MESSAGE, Record, Tree, text_of
-from qualitygate.sources.file import File, join_places
+from qualitygate.sources.file import File
 from qualitygate.sources.grid import Row, row_text
 from qualitygate.sources.model import Document, Passage, Stamp, Table
-from qualitygate.sources.passages import add_lines, add_paragraph, add_title
+from qualitygate.sources.passages import add_paragraph, add_title
 from qualitygate.sources.stamps import count_back, with_clock
-from qualitygate.sources.tidying import is_html, tidy, tidy_cells, without_tags
+from qualitygate.sources.tidying import tidy, tidy_cells, without_tags
 
-_CUT_OFF = re.compile(r"\[\+\d+ chars\]$")
 _SAMPLE = 8
+_PARTS_OF_A_MAIL = (
+    *MESSAGE.sender,
+    *MESSAGE.body,
+    *(key for key in MESSAGE.recipients if not key.startswith("cc")),
+    *columns.names("payload raw attachments internaldate internetmessageheaders"),
+)
 
 
 def is_document(fields: dict[str, Tree]) -> bool:
-    return is_named_document(fields) or _has_document_shape(fields)
+    return is_named_document(fields) or (_has_document_shape(fields) and not _is_entry(fields))
 
 
 def is_named_document(fields: dict[str, Tree]) -> bool:
     """Whether the names of its fields alone show a mail or an article."""
     record = Record(fields)
-    return _is_message(record) or _is_article(record)
+    return (_is_message(record) or _is_article(record)) and not _is_entry(fields)
+
+
+def _is_entry(fields: dict[str, Tree]) -> bool:
+    return bool(entry_kind(fields)) or is_event(Record(fields))
 
 
 def are_documents(alike: Iterable[dict[str, Tree]]) -> bool:
@@ -43,20 +54,38 @@ def record_document(
     record, leaves = Record(fields), shapes.leaves_of(fields)
     is_article = _is_article(record) and record.has(ARTICLE.url) and not record.has(MESSAGE.subject)
     if _is_message(record) or (not is_article and shapes.has_mail_shape(leaves)):
-        from qualitygate.sources.mail import message_document, parse_message
-        from qualitygate.sources.mail_exports import exported_message
-
-        if not record.has(MESSAGE.subject) and (whole := shapes.whole_mail(leaves)):
-            return message_document(file, parse_message(whole.encode()), place)
-        shapes.complete_mail(record, leaves)
-        return exported_message(file, record, place, day_first)
+        return _message(file, fields, record, leaves, place, day_first)
     if not _is_article(record) and len(leaves) < shapes.MOST_LEAVES:
         record = Record(shapes.flattened(leaves))
     shapes.complete_article(record, leaves)
     document = _article(file, record, place, day_first)
     if asked and not document.published:
         document.published = count_back(record.text(ARTICLE.published), asked)
+    keep_other_fields(document, fields, record.all(ARTICLE.body + ARTICLE.summary))
     return document
+
+
+def _message(
+    file: File, fields: dict[str, Tree], record: Record, leaves: shapes.Leaves, place: str, day_first: bool | None
+) -> Document:
+    from qualitygate.sources.mail import message_document, parse_message
+    from qualitygate.sources.mail_exports import exported_message
+
+    if not record.has(MESSAGE.subject) and (whole := shapes.whole_mail(leaves)):
+        document = message_document(file, parse_message(whole.encode()), place)
+        keep_other_fields(document, fields, [leaf for leaf in leaves if leaf[1] == whole])
+        return document
+    shapes.complete_mail(record, leaves)
+    document = exported_message(file, record, place, day_first)
+    keep_other_fields(document, fields, record.all(_PARTS_OF_A_MAIL))
+    return document
+
+
+def add_event(calendar: Document, fields: dict[str, Tree], place: str, day_first: bool | None, zone: str = "") -> None:
+    try:
+        calendar.events.append(exported_event(fields, place, day_first, zone))
+    except GateError as error:
+        calendar.unread.append(f"{place}: {error}")
 
 
 def tabular_documents(file: File, tables: list[Table], notes: list[Row]) -> list[Document]:
@@ -64,13 +93,18 @@ def tabular_documents(file: File, tables: list[Table], notes: list[Row]) -> list
     documents = []
     data = Document("data", file.source)
     for table in tables:
-        if are_documents(dict(zip(table.columns, row, strict=True)) for row in table.rows):
-            for row, place in zip(table.rows, table.places, strict=True):
-                documents.append(
-                    record_document(file, dict(zip(table.columns, row, strict=True)), place, table.day_first)
-                )
+        first = dict[str, Tree](zip(table.columns, table.rows[0], strict=True)) if table.rows else {}
+        records = (dict[str, Tree](zip(table.columns, row, strict=True)) for row in table.rows)
+        if is_event(Record(first)):
+            for fields, place in zip(records, table.places, strict=True):
+                add_event(data, fields, place, table.day_first)
+            data.is_timeless = True
+        elif are_documents(dict(zip(table.columns, row, strict=True)) for row in table.rows):
+            for fields, place in zip(records, table.places, strict=True):
+                documents.append(record_document(file, fields, place, table.day_first))
         elif table.rows:
             data.tables.append(tidy_cells(table))
+            data.is_timeless |= entry_kind(first) == "task"
         else:
             add_paragraph(data, ", ".join(filter(None, table.columns)), "header")
     for note in notes:
@@ -80,24 +114,7 @@ def tabular_documents(file: File, tables: list[Table], notes: list[Row]) -> list
             add_paragraph(data, text, note.place)
     if notes and data.tables and data.tables[0].title.startswith(row_text(notes[0])):
         add_title(data, row_text(notes[0]), notes[0].place)
-    return [*documents, date_by_tables(data)] if data.tables or not documents else documents
-
-
-def add_bodies(document: Document, bodies: list[tuple[str, str]]) -> None:
-    """Adds each (place, text or HTML). A summary often repeats the body, so no sentence is added twice."""
-    for place, body in bodies:
-        seen = {passage.text for passage in document.passages}
-        part = Document(document.kind, document.source, links=document.links)
-        if is_html(body):
-            from qualitygate.sources.markup import add_fragment
-
-            add_fragment(part, body, place)
-        elif "\n" in body:
-            add_lines(part, html.unescape(_CUT_OFF.sub("", body)).splitlines(), place)
-        else:
-            add_paragraph(part, html.unescape(_CUT_OFF.sub("", body)), place)
-        document.passages += [passage for passage in part.passages if passage.text not in seen]
-        document.tables += part.tables
+    return [*documents, date_by_tables(data)] if data.tables or data.events or not documents else documents
 
 
 def _has_document_shape(fields: dict[str, Tree]) -> bool:
@@ -156,12 +173,5 @@ def _article(file: File, record: Record, place: str, day_first: bool | None) -> 
     document.url = next(iter(document.links), "")
     document.author, document.publisher = record.text(ARTICLE.author), record.text(ARTICLE.publisher)
     fields = record.all(ARTICLE.body + ARTICLE.summary)
-    add_bodies(document, [(_within(place, name), text_of(value, "\n\n")) for name, value in fields])
-    for name, text in record.rest():
-        if columns.key(name) != "score" or "." not in text:  # a search engine's own ranking
-            add_paragraph(document, f"{name}: {without_tags(text)}", _within(place, name))
+    add_bodies(document, [(place_within(place, name), text_of(value, "\n\n")) for name, value in fields])
     return document
-
-
-def _within(place: str, name: str) -> str:
-    return join_places(place, name) if " " in place or not place else f"{place}.{name}"

@@ -184,6 +184,10 @@ def newest(stamps: Iterable[Stamp | None]) -> Stamp | None:
     return max(filter(None, stamps), key=_moment, default=None)
 
 
+def day_of(stamp: Stamp) -> date:
+    return stamp.date() if isinstance(stamp, datetime) else stamp
+
+
 def _moment(stamp: Stamp) -> datetime:
     if not isinstance(stamp, datetime):
         return datetime.combine(stamp, time.min, UTC)
@@ -226,11 +230,15 @@ def _at(day: date, clock: re.Match[str]) -> datetime | None:
 
 
 def zone(name: str | None) -> tzinfo | None:
-    """The zone for an abbreviation, an offset or an IANA name."""
+    """The zone for an abbreviation, an offset, an IANA name or a name that Windows uses."""
     if not name:
         return None
     if (hours := _OFFSET_HOURS.get(name.upper())) is not None:
         return timezone(timedelta(hours=hours))
+    if name.endswith(" Time"):
+        from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
+
+        name = WINDOWS_TO_OLSON.get(name, name)
     try:
         if offset := re.search(r"([-+])(\d\d?):?(\d\d)?$", name):
             shift = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))

@@ -9,14 +9,18 @@ from typing import TypeGuard
 from qualitygate.errors import GateError
 from qualitygate.limits import MAX_LONE_VALUES
 from qualitygate.sources import columns
+from qualitygate.sources.bodies import add_bodies, named_values
+from qualitygate.sources.calendar_exports import is_event
 from qualitygate.sources.dating import date_by_tables, field_stamp, find_day_order
-from qualitygate.sources.fields import Tree, is_plumbing
+from qualitygate.sources.entries import entry_kind
+from qualitygate.sources.fields import ARTICLE, Record, Tree, is_plumbing
 from qualitygate.sources.file import File
 from qualitygate.sources.grid import Row, build_table, check_size, has_decimal_comma, is_number
 from qualitygate.sources.model import Document, Passage, Stamp, Table
-from qualitygate.sources.records import add_bodies, are_documents, is_document, is_named_document, record_document
+from qualitygate.sources.records import add_event, are_documents, is_document, is_named_document, record_document
 from qualitygate.sources.stamps import parse_stamp
 from qualitygate.sources.tidying import tidy, tidy_cells
+from qualitygate.sources.units import with_units
 
 Fields = dict[str, str]
 
@@ -27,6 +31,9 @@ _HEADER_KEYS = columns.names("columns columnnames header headers fields cols")
 _ACCOUNT_KEYS = columns.names("cash currency account")
 _PRICE_KEYS = columns.names("price close lastprice regularmarketprice")
 _MOST_HOLDINGS = 5000
+_PUBLICATION_KEYS = columns.names("published publishedat datepublished publisheddate publicationdate")
+_EPOCH_KEYS = columns.names("ts thread_ts start end")
+_SAMPLE = 8
 _LISTED = 8
 _ENVELOPE_FIELDS = 4
 _DETAILED_FIELDS = 10
@@ -38,15 +45,17 @@ _MOST_BLANKS = 200
 def tree_documents(file: File, tree: Tree, places: Sequence[str] = ()) -> list[Document]:
     """`places` names the items of a top-level list that is not written as one."""
     walk = _Walk(file)
+    tree = with_units(tree) if re.search(r"units\W{0,2}:\s", file.text) or 'units":{' in file.text else tree
     if places and isinstance(tree, list):
         walk.sequence(tree, "", {}, places)
     else:
         walk.node(tree, "", {})
     data = walk.data
     if walk.documents and not walk.has_data():
-        return walk.documents  # the rest is the envelope: status, paging, the query
+        walk.keep_envelope()
+        return walk.documents
     date_by_tables(data)
-    data.published = data.published or field_stamp(walk.facts)
+    data.published = None if data.is_timeless else data.published or field_stamp(walk.facts)
     return [*walk.documents, data]
 
 
@@ -64,10 +73,33 @@ class _Walk:
         tables = self.data.tables
         fields = [*self.facts, *(name for table in tables for name in table.columns)]
         return (
-            any(len(table.rows) > 1 or table in self.listed for table in tables)
+            self.data.is_timeless
+            or any(len(table.rows) > 1 or table in self.listed for table in tables)
             or any(columns.key(name.rpartition(".")[2]) in _PRICE_KEYS for name in fields)
             or (self.is_unfamiliar and len(fields) > _ENVELOPE_FIELDS)
         )
+
+    def keep_envelope(self) -> None:
+        """What the file says around its items, such as the query or whose minutes they are, goes with the first."""
+        cells = {
+            _join(table.title, name): cell
+            for table in self.data.tables
+            for row in table.rows
+            for name, cell in zip(table.columns, row, strict=True)
+        }
+        told = {name: text for name, text in (self.facts | cells).items() if text and not name.startswith("@")}
+        self.documents[0].fields |= {f"(file) {tidy(name)}": tidy(text) for name, text in told.items()}
+        self.documents[0].passages += [p for p in self.data.passages if p.place not in self.facts]
+
+    def event(self, fields: dict[str, Tree], place: str, context: Fields) -> None:
+        add_event(self.data, fields, place, None, context.get("timeZone") or context.get("timezone", ""))
+        self.data.is_timeless = True
+
+    def entries(self, objects: dict[str, dict[str, Tree]], path: str, context: Fields, keys: Sequence[Fields]) -> None:
+        """Tasks, tickets or chat. Each is one row, with all its text and whatever lists it holds."""
+        rows = [_folded(item) for item in objects.values()]
+        rows = [key | row for key, row in zip(keys, rows, strict=True)] if keys else rows
+        self.listed.add(self.table(dict(zip(objects, rows, strict=True)), path, context, keeps_prose=True))
 
     def document(self, fields: dict[str, Tree], place: str, asked: Stamp | None = None) -> None:
         self.documents.append(record_document(self.file, fields, place, asked=asked))
@@ -119,6 +151,16 @@ class _Walk:
         self, objects: dict[str, dict[str, Tree]], path: str, context: Fields, keys: Sequence[Fields] = ()
     ) -> None:
         """Like objects, by place. Each is a document, or a row with whatever lists it holds."""
+        sample = list(islice(objects.values(), _SAMPLE))
+        if sum(is_event(Record(item)) for item in sample) * 2 > len(sample):
+            for place, item in objects.items():
+                self.event(item, place, context)
+            return
+        for kind in ("task", "chat") if len(context) <= _DETAILED_FIELDS else ():
+            if sum(entry_kind(item) == kind for item in sample) * 2 > len(sample):
+                self.data.is_timeless |= kind == "task"
+                self.entries(objects, path, context, keys)
+                return
         alike: dict[tuple[str, ...], list[dict[str, Tree]]] = {}
         for item in objects.values():
             alike.setdefault(tuple(item), []).append(item)
@@ -132,12 +174,18 @@ class _Walk:
             text for name, text in context.items() if columns.is_download_time(name) or name.endswith("created_at")
         )
         asked = next(filter(None, map(parse_stamp, times)), None)
+        # The minutes of a meeting or an issue of a newsletter are published with all their items.
+        issued = Record(dict(context)).stamp(_PUBLICATION_KEYS) if any(kinds.values()) else None
+        are_cells = len(objects) > 1 and all(map(_has_only_details, objects.values()))
         for index, (place, item) in enumerate(objects.items()):
             if kinds[tuple(item)]:
                 self.document(item, place, asked)
+                self.documents[-1].published = self.documents[-1].published or issued
                 continue
             key = keys[index] if keys else {}
             scalars, nested = _flatten(item)
+            if nested and are_cells:
+                scalars, nested = scalars | _folded(nested), {}
             if nested and (len(objects) == 1 or _parallel(nested)):
                 self.mapping(item, place, context | key)
                 continue
@@ -152,6 +200,8 @@ class _Walk:
         check_size(len(node), 0)
         if is_document(node):
             self.document(node, path)
+        elif is_event(Record(node)):
+            self.event(node, path, context)
         elif tickers := _tickers_beside_cash(node):
             beside = {name: value for name, value in node.items() if name not in tickers}
             self.children(beside, path, context)
@@ -228,12 +278,11 @@ class _Walk:
         table.context = context
         self.data.tables.append(tidy_cells(table))
 
-    def table(self, rows: dict[str, Fields], path: str, context: Fields) -> Table:
+    def table(self, rows: dict[str, Fields], path: str, context: Fields, *, keeps_prose: bool = False) -> Table:
         names = list(dict.fromkeys(name for fields in rows.values() for name in fields))
         check_size(len(rows), len(rows) * len(names))
-        prose = {
-            name for fields in rows.values() for name, text in fields.items() if len(text) > _LONG_TEXT and " " in text
-        }
+        named_cells = () if keeps_prose else (cell for fields in rows.values() for cell in fields.items())
+        prose = {name for name, text in named_cells if len(text) > _LONG_TEXT and " " in text}
         for place, fields in rows.items() if prose else ():
             for name in filter(prose.__contains__, fields):
                 self.fact(name, fields[name], _join(place, name))
@@ -315,6 +364,32 @@ def _flatten(node: dict[str, Tree], prefix: str = "") -> tuple[Fields, dict[str,
     return scalars, nested
 
 
+def _folded(node: dict[str, Tree]) -> Fields:
+    """An object as one row. The items of a list within it share their cells: `labels.name` is `bug, urgent`."""
+    cells: dict[str, list[str]] = {name: [] for name, value in node.items() if value == ""}
+    for path, text in named_values(node):
+        stamp = parse_stamp(text) if path.rpartition(".")[2] in _EPOCH_KEYS and text[:10].isdigit() else None
+        cells.setdefault(re.sub(r"\[\d+\]", "", path), []).append(stamp.isoformat() if stamp else text)
+    order = {name: at for at, name in enumerate(node)}
+    return {name: ", ".join(cells[name]) for name in sorted(cells, key=lambda n: order.get(n.partition(".")[0], 0))}
+
+
+def _has_only_details(node: dict[str, Tree]) -> bool:
+    """Whether the lists within an object are details of it, such as tags or one period, and no data of their own."""
+    if "symbol" in node or "ticker" in node:
+        return False
+    for value in _flatten(node)[1].values():
+        if not isinstance(value, list) or len(value) > _LISTED:
+            return False
+        for item in value:
+            if isinstance(item, list) or (isinstance(item, dict) and (_flatten(item)[1] or is_document(item))):
+                return False
+            for name, text in named_values(item):
+                if columns.key(name) in ARTICLE.priced or (is_number(text) and (len(value) > 1 or "." in text)):
+                    return False
+    return True
+
+
 def _is_series(values: list[str], beside: dict[str, Tree]) -> bool:
     """Whether a short list is a column of data, and not some tags."""
     lists = [
@@ -335,9 +410,14 @@ def _holds_only_lists(node: dict[str, Tree]) -> bool:
 def _is_collection(node: dict[str, Tree]) -> bool:
     key = _key_column(list(node))
     objects = [value for value in node.values() if isinstance(value, dict)]
-    if key == "date" or (len(node) > 2 and is_named_document(node)):
+    if key == "date" or _is_time_series(node) or (len(node) > 2 and is_named_document(node)):
         return True
     return (key == "symbol" and len(node) > 1) or (len(objects) == len(node) and _are_alike(objects))
+
+
+def _is_time_series(node: dict[str, Tree]) -> bool:
+    """Parallel arrays with their own times, as a forecast has one set for hours and one for days."""
+    return len(node) > 1 and isinstance(node.get("time"), list) and _holds_only_lists(node)
 
 
 def _parallel(nested: dict[str, Tree]) -> dict[str, list[str]]:

@@ -176,7 +176,7 @@ def test_attachments_are_read_or_named_as_unread():
     assert [(iso(e.start), iso(e.end)) for e in found.events] == [
         ("2026-03-12T15:00:00+01:00", "2026-03-12T15:45:00+01:00")
     ]
-    assert "Review: Thursday 12 March 2026, 15:00 to 15:45 CET" in texts(found)
+    assert found.events[0].sentence == "Review: Thursday 12 March 2026, 15:00 to 15:45 CET"
     assert "Pay 500." in texts(found, quoted=True)
 
 
@@ -189,10 +189,8 @@ def test_mails_within_mails_end_at_the_limit():
 
 
 def test_a_cancelled_invitation_says_so():
-    assert (
-        one("i.ics", INVITATION.replace("BEGIN:VEVENT", "METHOD:CANCEL\nBEGIN:VEVENT")).events[0].title
-        == "Cancelled: Review"
-    )
+    [event] = one("i.ics", INVITATION.replace("BEGIN:VEVENT", "METHOD:CANCEL\nBEGIN:VEVENT")).events
+    assert (event.title, event.status) == ("Review", "cancelled")
 
 
 @pytest.mark.parametrize(

@@ -137,7 +137,8 @@ def test_layouts_of_news_services(tree):
 
 
 def test_an_articles_other_fields_can_be_cited():
-    assert "points: 412" in texts(one("n.json", [{"title": "Mill shuts", "url": URL, "points": 412, "id": 7}]))
+    found = one("n.json", [{"title": "Mill shuts", "url": URL, "points": 412, "id": 7}])
+    assert found.fields == {"points": "412", "id": "7"}
 
 
 def test_products_and_tasks_are_not_articles():
