@@ -13,6 +13,7 @@ from qualitygate.portfolio.model import Portfolio
 from qualitygate.rules import Rule
 from qualitygate.settings.checks import CheckSettings
 from qualitygate.sources.model import Document, Source, Stamp, Table
+from qualitygate.sources.occurrences import with_occurrences
 from qualitygate.text.claims import Report
 from qualitygate.verdict import ClaimResult
 
@@ -41,7 +42,8 @@ class Case:
 
     @cached_property
     def documents(self) -> list[Document]:
-        return [document for source in self.sources for document in source.documents]
+        """With their events in the user's time zone, and those that repeat written out around `now`."""
+        return [with_occurrences(document, self.now) for source in self.sources for document in source.documents]
 
     @cached_property
     def tables(self) -> list[Table]:
