@@ -31,7 +31,9 @@ from qualitygate.rules import load_rules
 from qualitygate.settings.checks import CheckSettings, SourceFacts
 from qualitygate.settings.config import Config
 from qualitygate.skills.select import select_skills
+from qualitygate.sources.model import Source
 from qualitygate.sources.reading import list_files
+from qualitygate.sources.trace import TracePart
 from qualitygate.store import Run, Store
 from qualitygate.verdict import SourceRecord, Verdict
 
@@ -186,7 +188,7 @@ class AgentRun:
                 write_atomically(report := draft.folder / writing.file_name, writing.report)
                 written = self._load(draft, report, self._own_files(task, draft, settings), settings)
                 # The snapshot as it was read before the agent started.
-                written.sources[:0] = [source for source in case.sources if source.name in snapshot.files]
+                written.sources[:0] = [source for source in case.sources if _file_of(source) in snapshot.files]
                 attempt = self._check(draft, writing, written, suffix)
             except Exception as error:
                 attempt = self._failed(draft, settings, "no report", _cause(error))
@@ -262,6 +264,10 @@ class AgentRun:
         if shown.details.get("failure") == "tampering":
             set_aside_later_runs(self.store, self.name, run)
         return run
+
+
+def _file_of(source: Source) -> str:
+    return source.trace if isinstance(source, TracePart) else source.name
 
 
 def _lay_out(task: Assignment, snapshot: Snapshot) -> None:

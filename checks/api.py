@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tempfile
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from qualitygate.accepted import load_accepted
 from qualitygate.checks.case import Case
 from qualitygate.checks.gate import Gate
+from qualitygate.checks.inputs import Content, PathName, as_files
 from qualitygate.errors import GateError
 from qualitygate.files import decode, make_private_folder, read_bytes, write_atomically
 from qualitygate.judges.providers import resolve_judge
@@ -21,17 +23,17 @@ from qualitygate.settings.config import Config, load_config
 from qualitygate.settings.judge import JudgeSettings
 from qualitygate.sources.model import Source
 from qualitygate.sources.reading import list_files, read_sources
+from qualitygate.sources.trace import TracePart
 from qualitygate.store import Run, Store, digest
 from qualitygate.text.reading import parse_report
 from qualitygate.verdict import Verdict
 
-PathName = str | os.PathLike[str]
-
 
 def check(
-    report: PathName,
-    sources: PathName | Iterable[PathName],
+    report: Content | None = None,
+    sources: Content | Iterable[Content] = (),
     *,
+    trace: Content | None = None,
     agent: str | None = None,
     kind: str | None = None,
     rules: PathName | None = None,
@@ -42,26 +44,27 @@ def check(
     config: PathName | Config | None = None,
     store: bool = True,
 ) -> Verdict:
-    """Checks a report file against source files or folders. Raises GateError where the call cannot be carried out.
+    """Checks a report against its sources. Raises GateError where the call cannot be carried out.
 
+    Each is a path, text or a list of messages. A trace is a source, and its final answer is the default report.
     What is not given comes from the agent's entry in the configuration, if it has one.
     """
-    report = Path(report).expanduser()
     config = config if isinstance(config, Config) else load_config(Path(config) if config else None)
-    agent = _name_from(report) if agent is None else agent
-    settings = settings_for(config, agent, kind=kind, timezone=timezone, checks=_names(only), judge=judge)
-    moment = parse_now(now, settings)
-    rules_file = Path(rules).expanduser() if rules else config.rules_path(agent)
-    paths = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
-    if not paths and settings.checks:
-        raise GateError("no source was given: name a file or folder to check the report against")
-    # A report that lies among its sources would confirm itself.
-    own = {path.resolve() for path in (report, rules_file) if path}
-    files = {name: path for name, path in list_files(map(Path, paths)).items() if path.resolve() not in own}
-    if not store:
-        return Gate(load_case(report, files, rules_file, settings, moment, config.folder)).verdict()
-    is_trial = agent in config.agents and (now is not None or only is not None)
-    return _check_and_keep(report, files, rules_file, settings, moment, config.folder, counts=not is_trial)
+    with tempfile.TemporaryDirectory(prefix="qualitygate-check-") as scratch:
+        given = as_files(report, sources, trace, Path(scratch))
+        agent = _name_from(given.named_by) if agent is None else agent
+        settings = settings_for(config, agent, kind=kind, timezone=timezone, checks=_names(only), judge=judge)
+        moment = parse_now(now, settings)
+        rules_file = Path(rules).expanduser() if rules else config.rules_path(agent)
+        if not given.sources and settings.checks:
+            raise GateError("no source was given: name a file, folder or trace to check the report against")
+        # A report that lies among its sources would confirm itself.
+        own = {path.resolve() for path in (given.report, rules_file) if path}
+        files = {name: path for name, path in list_files(given.sources).items() if path.resolve() not in own}
+        if not store:
+            return Gate(load_case(given.report, files, rules_file, settings, moment, config.folder)).verdict()
+        is_trial = agent in config.agents and (now is not None or only is not None)
+        return _check_and_keep(given.report, files, rules_file, settings, moment, config.folder, counts=not is_trial)
 
 
 def _name_from(report: Path) -> str:
@@ -140,6 +143,9 @@ def load_case(
     rules = load_rules(rules_path) if rules_path else []
     missing = [Source(name, error=facts.error) for name, facts in settings.source_facts.items() if facts.error]
     sources = read_sources(files) + missing
+    background = (source.name for source in sources if isinstance(source, TracePart) and source.is_background)
+    facts = settings.source_facts | dict.fromkeys(background, SourceFacts(role="reference"))
+    settings = settings.model_copy(update={"source_facts": facts})
     return Case(report, sources, rules, settings, now.astimezone(settings.zone), folder or Path.cwd(), digest(data))
 
 

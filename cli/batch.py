@@ -24,8 +24,9 @@ _FEWEST_FOR_WORKERS = 8
 
 
 class Job(Settings):
-    report: str
-    sources: list[str] | str
+    report: Path | None = None
+    sources: list[Path] | Path = []
+    trace: Path | None = None
     agent: str | None = None
     kind: str | None = None
     rules: str | None = None

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -5,6 +6,7 @@ from cyclopts import Parameter
 
 from qualitygate.cli.flags import Flag
 from qualitygate.errors import GateError
+from qualitygate.limits import MAX_SOURCE_BYTES
 
 
 def command(
@@ -12,6 +14,7 @@ def command(
     /,
     *,
     source: Annotated[list[Path] | None, Parameter(negative="", consume_multiple=False)] = None,
+    trace: Path | None = None,
     agent: str | None = None,
     kind: str | None = None,
     rules: Path | None = None,
@@ -30,9 +33,11 @@ def command(
     Parameters
     ----------
     report
-        A Markdown, text, JSON or HTML file.
+        A Markdown, text, JSON or HTML file, or - for standard input.
     source
         A file or folder that the report was written from. Repeat it for each.
+    trace
+        An agent's trace, or - for standard input. Its final answer is the report, and its tools' results the sources.
     agent
         The name that the results are filed under. Default: the report's file stem.
     kind
@@ -59,20 +64,21 @@ def command(
         A configuration other than the one in the results folder.
     """
     if batch:
-        if any(value is not None for value in (report, source, agent, kind, rules, now, timezone, only)):
+        if any(value is not None for value in (report, source, trace, agent, kind, rules, now, timezone, only)):
             raise GateError("with --batch, each job names its own report, sources and options")
         from qualitygate.cli.batch import run_batch
 
         return run_batch(batch, judge, config, fail_on)
-    if report is None:
-        raise GateError("name the report to check: qualitygate check REPORT --source PATH")
+    if report is None and trace is None:
+        raise GateError("name the report to check: qualitygate check REPORT --source PATH, or --trace FILE")
 
     from qualitygate.checks.api import check
     from qualitygate.cli.output import as_markdown, exit_status, print_verdict
 
     verdict = check(
-        report,
+        _given(report),
         source or [],
+        trace=_given(trace),
         agent=agent,
         kind=kind,
         rules=rules,
@@ -87,3 +93,7 @@ def command(
     else:
         print_verdict(verdict)
     return exit_status([verdict.badge], fail_on)
+
+
+def _given(path: Path | None) -> Path | bytes | None:
+    return sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1) if str(path) == "-" else path

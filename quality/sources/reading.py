@@ -1,7 +1,7 @@
 """Finds the files that the user names, and reads each into a Source."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from qualitygate.errors import GateError
@@ -10,6 +10,8 @@ from qualitygate.limits import MAX_SOURCE_BYTES, MAX_SOURCE_FILES, MAX_TOTAL_SOU
 from qualitygate.sources.file import File
 from qualitygate.sources.formats import read_file
 from qualitygate.sources.model import Document, Source
+from qualitygate.sources.trace import trace_sources
+from qualitygate.traces.reading import load_trace, sub_agent_files
 
 # What systems, editors and mail servers leave in a folder.
 _CLUTTER_STARTS = (".", "~$", "dovecot", "__macosx", "thumbs.db", "desktop.ini", "maildirfolder", "courierimap")
@@ -26,13 +28,13 @@ def list_files(paths: Iterable[str | Path]) -> dict[str, Path]:
         if not root.exists():
             raise GateError(f"source {given} does not exist")
         is_folder = root.is_dir()
-        for path in _walk(root) if is_folder else [root]:
+        for path in _walk(root) if is_folder else [root, *sub_agent_files(root)]:
             status = path.stat() if path.exists() else None
             identity = (status.st_dev, status.st_ino) if status and status.st_ino else path
             if identity in seen:
                 continue
             seen.add(identity)
-            files[_unused(path.relative_to(root).as_posix() if is_folder else path.name, path, files)] = path
+            files[_unused(path.relative_to(root if is_folder else root.parent).as_posix(), path, files)] = path
             if status and status.st_size <= MAX_SOURCE_BYTES:  # a larger one is refused alone, when it is read
                 total += status.st_size
             if len(files) > MAX_SOURCE_FILES:
@@ -44,7 +46,10 @@ def list_files(paths: Iterable[str | Path]) -> dict[str, Path]:
 
 def read_sources(files: dict[str, Path]) -> list[Source]:
     """A mail that is filed under several labels, or exported twice, is kept once."""
-    sources = [read_source(name, path) for name, path in files.items()]
+    # A sub-agent's transcript is read with its session's.
+    within = {other for path in files.values() for other in sub_agent_files(path)}
+    within |= {path.with_suffix(".meta.json") for path in within}
+    sources = [source for name, path in files.items() if path not in within for source in _read_parts(name, path)]
     first: dict[tuple[object, ...], Document] = {}
     for source in sources:
         source.documents = [
@@ -59,10 +64,21 @@ def read_sources(files: dict[str, Path]) -> list[Source]:
 
 def read_source(name: str, path: Path) -> Source:
     """Never raises: a file that cannot be read comes back with its `error`."""
+    whole, *parts = _read_parts(name, path)
+    whole.documents += [document for part in parts for document in part.documents]
+    whole.hidden += [what for part in parts for what in part.hidden]
+    return whole
+
+
+def _read_parts(name: str, path: Path) -> Sequence[Source]:
+    """One source for a file, and several for a trace."""
     try:
-        return Source(name, *read_file(File(name, read_bytes(path, MAX_SOURCE_BYTES), name)))
+        data = read_bytes(path, MAX_SOURCE_BYTES)
+        if trace := load_trace(path, data):
+            return trace_sources(name, trace)
+        return [Source(name, *read_file(File(name, data, name)))]
     except GateError as error:
-        return Source(name, error=str(error).replace(str(path), name))
+        return [Source(name, error=str(error).replace(str(path), name))]
 
 
 def _walk(root: Path) -> Iterator[Path]:

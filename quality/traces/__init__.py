@@ -1,0 +1,1 @@
+"""Agents' traces: one small reader for each format, onto one model."""
