@@ -49,7 +49,7 @@ def test_the_portfolio_digest_alerts_totals_and_is_green(home):
     [
         ("financial", {"h.csv": "symbol,quantity\nBRMW,12\n", "q.json": '{"error": "slow down"}'}, "no holding with a"),
         ("email", {"n.txt": "These words are no mail at all."}, "no mail"),
-        ("research", {"news.json": '{"error": "slow down"}'}, "no article"),
+        ("research", {"news.json": '{"page": "front"}'}, "no article"),
         ("research", {"quiet.xml": feed(("Long ago", FACT, 500))}, ""),
     ],
 )
