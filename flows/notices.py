@@ -76,7 +76,7 @@ def _fits(service: "NotifyBase", title: str, body: str) -> bool:
     if 0 < service.body_max_line_count <= text.count("\n"):
         return False
     form = service.resolve_format(NotifyFormat.TEXT)
-    escaped = convert_between(NotifyFormat.TEXT, form, text)
+    escaped = convert_between(NotifyFormat.TEXT, form, text)  # type: ignore[no-untyped-call]
     # Apprise holds it to the limit both before and after putting it in the service's dialect.
     stages = escaped, service.dialect_convert(escaped, form)
     size = max(len(stage.encode() if service.maxlen_in_bytes else stage) for stage in stages)

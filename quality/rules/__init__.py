@@ -39,6 +39,8 @@ class Rule(Settings):
     say: Annotated[str, StringConstraints(min_length=1), BeforeValidator(_trimmed)]
     each: Annotated[Each | None, BeforeValidator(_spelled)] = None
     when: Annotated[str | None, BeforeValidator(_trimmed)] = None
+    query: Annotated[str | None, BeforeValidator(_trimmed)] = None
+    """In place of `each` and `when`: SQL on the sources' tables. Each row matches, and its first value names it."""
     then: Annotated[Then | None, BeforeValidator(_spelled)] = None
     check: bool = True
     """False makes it guidance for the agent alone."""
@@ -47,19 +49,23 @@ class Rule(Settings):
     def _can_be_tested(self) -> Self:
         if self.when and not self.each:
             raise ValueError("`when` needs `each`: holding, message or article")
-        if self.when and not self.then:
-            raise ValueError("`when` needs `then`: alert, mention, P0, P1 or P2")
+        if self.query and (self.when or self.each):
+            raise ValueError("a rule has either `query`, or `each` and `when`")
+        if self.query and not re.match(r"(?i)(select|with)\b", self.query):
+            raise ValueError("`query` starts with select, or with")
+        if self.has_test and not self.then:
+            raise ValueError(f"`{'when' if self.when else 'query'}` needs `then`: alert, mention, P0, P1 or P2")
         _ = self.condition
         return self
 
     @property
     def has_test(self) -> bool:
         """Whether code can run it. Any other rule goes to the judge."""
-        return bool(self.when)
+        return bool(self.when or self.query)
 
     @cached_property
     def condition(self) -> Condition | None:
-        """None for a rule that only a judge can test."""
+        """None for a rule without `when`."""
         return Condition(self.when, self.each) if self.when and self.each else None
 
     def test(self, fields: Mapping[str, Value | None]) -> bool | None:

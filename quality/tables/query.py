@@ -24,18 +24,28 @@ _SIGNS: dict[type, str] = {
     exp.LT: "<",
     exp.LTE: "≤",
 }
+_LIKE_WORDS = {
+    (True, True): "text with",
+    (False, True): "text that starts with",
+    (True, False): "text that ends with",
+    (False, False): "like",
+}
 _AGGREGATES: dict[type, str] = {exp.Sum: "sum of", exp.Avg: "average", exp.Min: "lowest", exp.Max: "highest"}
 _AGGREGATES |= {exp.Median: "median", exp.Abs: "size of"}
 
 logging.getLogger("sqlglot").setLevel(logging.ERROR)  # its warnings would quote the query on the terminal
 
 
+def parse(sql: str) -> exp.Expr:
+    try:
+        return sqlglot.parse_one(sql, read="sqlite")
+    except (sqlglot.errors.SqlglotError, RecursionError):
+        raise QueryError("the query is too unusual to explain; write it more simply") from None
+
+
 class Query:
     def __init__(self, sql: str) -> None:
-        try:
-            self._tree = sqlglot.parse_one(sql, read="sqlite")
-        except (sqlglot.errors.SqlglotError, RecursionError):
-            raise QueryError("the query is too unusual to explain; write it more simply") from None
+        self._tree = parse(sql)
 
     @property
     def is_ordered(self) -> bool:
@@ -84,17 +94,35 @@ class Query:
         """One column of the result, such as `sum of value, in holdings where sector is Energy`."""
         return _select_in_words(self._tree, column) if isinstance(self._tree, exp.Select) else "the query's result"
 
+    def rows_in_words(self) -> str:
+        """Which rows it picks, such as `each city in forecast where wind kph > 60`."""
+        if not isinstance(self._tree, exp.Select):
+            return "each row of the query's result"
+        defined = [f"{_spaced(cte.alias)} holds {_columns_in_words(cte.this)}" for cte in self._tree.ctes]
+        rows = _select_in_words(self._tree, subject="each row")
+        return rows + (f" (in which {'; '.join(defined)})" if defined else "")
 
-def _select_in_words(select: exp.Select, column: int = 0) -> str:
+
+def _columns_in_words(select: exp.Expr) -> str:
+    if not isinstance(select, exp.Select):
+        return _in_words(select)
+    columns = (_in_words(each) + (f" as {_spaced(each.alias)}" if each.alias else "") for each in select.expressions)
+    return _select_in_words(select, subject=", ".join(columns))
+
+
+def _select_in_words(select: exp.Select, column: int = 0, subject: str = "") -> str:
     args, chosen = select.args, select.expressions
-    parts = [_in_words(chosen[column]) if column < len(chosen) and not select.is_star else "the value"]
+    parts = [subject or (_in_words(chosen[column]) if column < len(chosen) and not select.is_star else "the value")]
     if args.get("from_"):
         tables = [args["from_"].this, *(join.this for join in args.get("joins") or ())]
-        parts.append("in " + " and ".join(map(_in_words, tables)))
+        names = (f"({_columns_in_words(t.this)})" if isinstance(t, exp.Subquery) else _in_words(t) for t in tables)
+        parts.append("in " + " and ".join(names))
     if args.get("where"):
-        parts.append(f"where {_in_words(args['where'].this)}")
+        parts.append(f"where {_test_in_words(args['where'].this, chosen)}")
     if args.get("group"):
         parts.append("for each " + " and ".join(_in_words(_named(key, chosen)) for key in args["group"].expressions))
+    if args.get("having"):
+        parts.append(f"if {_test_in_words(args['having'].this, chosen)}")
     if args.get("order") and args.get("limit"):
         key = args["order"].expressions[0]
         end = "highest" if key.args.get("desc") else "lowest"
@@ -104,12 +132,20 @@ def _select_in_words(select: exp.Select, column: int = 0) -> str:
     return " ".join(parts)
 
 
-def _named(key: exp.Expression, chosen: list[exp.Expression]) -> exp.Expression:
+def _test_in_words(test: exp.Expr, chosen: list[exp.Expr]) -> str:
+    """An alias is only a name, so the calculation behind it is said in its place."""
+    aliases = {each.alias: each.this for each in chosen if isinstance(each, exp.Alias)}
+    return _in_words(
+        test.transform(lambda node: aliases.get(node.name, node).copy() if isinstance(node, exp.Column) else node)
+    )
+
+
+def _named(key: exp.Expr, chosen: list[exp.Expr]) -> exp.Expr:
     """What `order by 2` refers to."""
     return chosen[int(key.name) - 1] if key.is_int and 0 < int(key.name) <= len(chosen) else key
 
 
-def _in_words(node: exp.Expression) -> str:
+def _in_words(node: exp.Expr) -> str:
     if type(node) in _SIGNS:
         return f"{_in_words(node.this)} {_SIGNS[type(node)]} {_in_words(node.expression)}"
     if isinstance(node, exp.Count) or (isinstance(node, exp.Sum) and isinstance(node.this, exp.Predicate)):
@@ -120,17 +156,50 @@ def _in_words(node: exp.Expression) -> str:
     if type(node) in _AGGREGATES and not node.expressions:
         inner = _in_words(node.this)
         return f"{_AGGREGATES[type(node)]} {f'({inner})' if isinstance(node.this, exp.Binary) else inner}"
+    if words := _look_up_in_words(node) or _time_in_words(node):
+        return words
     if isinstance(node, exp.Literal):
         return node.name if node.is_string else _number_in_words(node.name)
     if isinstance(node, exp.Column | exp.Table):
-        return node.name.replace("_", " ").strip()
+        return _spaced(node.name)
     if isinstance(node, exp.Paren | exp.Subquery):
         return f"({_in_words(node.this)})"
     if isinstance(node, exp.Neg):
         return f"−{_in_words(node.this)}"
-    if isinstance(node, exp.Alias | exp.Round | exp.Cast):
+    if isinstance(node, exp.Alias | exp.Round | exp.Cast | exp.Lower):
         return _in_words(node.this)
     return _select_in_words(node) if isinstance(node, exp.Select) else node.sql("sqlite").lower()
+
+
+def _look_up_in_words(node: exp.Expr, is_negated: bool = False) -> str:
+    if isinstance(node, exp.Not):
+        return _look_up_in_words(node.this, is_negated=True) or f"not {_in_words(node.this)}"
+    verb = "is not" if is_negated != bool(node.args.get("negate")) else "is"
+    if isinstance(node, exp.Is) and isinstance(node.expression, exp.Null):
+        return f"{_in_words(node.this)} {verb} empty"
+    if isinstance(node, exp.Between):
+        return f"{_in_words(node.this)} {verb} from {_in_words(node.args['low'])} to {_in_words(node.args['high'])}"
+    if isinstance(node, exp.In):
+        return f"{_in_words(node.this)} {verb} one of {', '.join(map(_in_words, list(node.iter_expressions())[1:]))}"
+    if isinstance(node, exp.Like) and node.expression.is_string:
+        pattern = node.expression.name
+        place = _LIKE_WORDS[pattern.startswith("%"), pattern.endswith("%")]
+        return f"{_in_words(node.this)} {verb} {place} “{pattern.strip('%').replace('%', '…')}”"
+    return ""
+
+
+def _time_in_words(node: exp.Expr) -> str:
+    """`date('now', '+7 days')` as `today +7 days`."""
+    if not isinstance(node, exp.Anonymous) or not node.expressions or node.name.lower() not in ("date", "datetime"):
+        return ""
+    start, *shifts = map(_in_words, node.expressions)
+    if node.name.lower() == "date":
+        start = "today" if start == "now" else f"the day of {start}"
+    return " ".join([start, *shifts])
+
+
+def _spaced(name: str) -> str:
+    return name.replace("_", " ").strip()
 
 
 def _number_in_words(digits: str) -> str:

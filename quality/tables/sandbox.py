@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from qualitygate.errors import GateError
-from qualitygate.tables.view import Record, SqlValue, View
+from qualitygate.tables.view import Record, SqlValue, View, show_value
 
 MAX_QUERY_CHARACTERS = 4_000
 MAX_RESULT_ROWS = 10_000
@@ -21,6 +21,8 @@ MAX_VALUE_BYTES = 10_000_000
 MAX_RESULT_CHARACTERS = 20_000_000
 _MAX_HEAP_BYTES = 1_000_000_000
 _STEPS_PER_CALL = 200
+_FLOAT_NOISE = 1e-12
+_DATE = re.compile(r"\d{4}-\d\d")
 _UNREPEATABLE = ("random", "randomblob", "zeroblob", "load_extension", "current_")
 _QUOTED_OR_SLASH = re.compile(r"""'[^']*'|"[^"]*"|/\*.*?\*/|/""", re.S)
 
@@ -40,6 +42,9 @@ class Sandbox:
         connection.setlimit(sqlite3.SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 200)
         connection.create_aggregate("median", 1, _aggregate(statistics.median))
         connection.create_aggregate("stdev", 1, _aggregate(statistics.stdev))
+        connection.create_function("compare", 2, _compare, deterministic=True)
+        connection.create_function("as_number", 1, _as_number, deterministic=True)
+        connection.create_function("as_text", 1, lambda value: show_value(_value(value)), deterministic=True)
 
     def load(self, view: View) -> None:
         """A row's `rowid` is its index in the view, plus one."""
@@ -114,6 +119,19 @@ def _value(value: object) -> SqlValue:
     if isinstance(value, int | float):
         return float(value) if math.isfinite(value) else None
     return value if isinstance(value, str) else None
+
+
+def _as_number(value: object) -> object:
+    return None if isinstance(value, str) else value
+
+
+def _compare(left: object, right: object) -> int | None:
+    """Below, at or above zero, without a float's noise. None unless both are numbers, dates, or other text."""
+    if isinstance(left, int | float) and isinstance(right, int | float):
+        return 0 if math.isclose(left, right, rel_tol=_FLOAT_NOISE) else 1 if left > right else -1
+    if isinstance(left, str) and isinstance(right, str) and bool(_DATE.match(left)) == bool(_DATE.match(right)):
+        return (left.lower() > right.lower()) - (left.lower() < right.lower())
+    return None
 
 
 def _storable(value: object) -> object:
