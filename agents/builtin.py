@@ -9,7 +9,7 @@ from qualitygate.agents.digests.financial import computed_figures
 from qualitygate.agents.writing import Assignment, Writing
 from qualitygate.checks.case import Case
 from qualitygate.judges.base import Provider, ProviderError
-from qualitygate.judges.providers import provider_for
+from qualitygate.judges.providers import holds_mail, provider_for
 from qualitygate.prompts import load_prompt
 from qualitygate.sources.model import Document
 
@@ -17,10 +17,11 @@ from qualitygate.sources.model import Document
 def run_builtin(assignment: Assignment) -> Writing:
     case = assignment.case
     writer = assignment.config.agents[case.settings.agent].writer
-    provider = None if writer == "digest" else provider_for(case.settings.judge, case.settings.agent)
+    has_mail = holds_mail(case.settings, case.documents)
+    provider = None if writer == "digest" else provider_for(case.settings.judge, case.settings.agent, has_mail)
     if not provider:
         if writer == "model":
-            return Writing(failure='writer = "model" needs a judge that can write: claude, openai or claude-cli')
+            return Writing(failure='writer = "model" needs a judge that can write: name claude, openai or claude-cli')
         return _digest(case)
     try:
         return _ask(provider, assignment)
@@ -53,9 +54,11 @@ def _ask(provider: Provider, assignment: Assignment) -> Writing:
     if fitted.refusal:
         return Writing(failure=f"the agent was not started: {fitted.refusal}", details=details)
     timeout = assignment.config.agents[settings.agent].timeout
-    reply = provider.complete(system, task, context=_sources(fitted.documents, figures), timeout=timeout)
+    reply = provider.complete(system, task, context=_sources(fitted.documents, figures), deadline=timeout)
     details["tokens"] = {"input": provider.usage.input_tokens, "output": provider.usage.output_tokens}
     cautions = [fitted.warning] if fitted.warning and fitted.dropped else []
+    if reply.may_be_cut:
+        cautions.append(f"the model may not have seen all the sources: {provider.advice() or 'its window was full'}")
     return Writing(reply.text.encode(), cautions=cautions, details=details)
 
 

@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
@@ -15,7 +15,8 @@ from qualitygate.checks.api import load_case
 from qualitygate.checks.case import Case
 from qualitygate.checks.logic.matching import rule_matches
 from qualitygate.errors import GateError
-from qualitygate.judges.providers import provider_for, resolve_judge
+from qualitygate.judges.providers import choose_judge, holds_mail, provider_for
+from qualitygate.judges.spending import DAYS, recent_spending
 from qualitygate.rules import Rule, load_rules
 from qualitygate.settings.config import Config
 from qualitygate.settings.judge import JudgeSettings
@@ -42,7 +43,7 @@ class Doctor:
     def __init__(self, config: Config, store: Store, secrets: Secrets, *, download: bool = False) -> None:
         self.config, self.store, self.secrets, self.download = config, store, secrets, download
         self.now = datetime.now(config.zone)
-        self._judges: dict[str, Diagnosis] = {}
+        self._judges: dict[str, list[Diagnosis]] = {}
 
     def examine(self, name: str) -> Iterator[Diagnosis]:
         rules: list[Rule] = []
@@ -51,20 +52,37 @@ class Doctor:
                 rules = load_rules(path)
             except GateError as error:
                 yield Diagnosis("problem", "rules", str(error), "correct the file, or the agent's `rules`")
-        for part in (self._sources_and_rules(name, rules), self._writer(name), self._judge(name)):
-            try:
-                yield from part
-            except GateError as error:
-                yield Diagnosis("problem", "settings", str(error))
+        try:
+            case = self._todays_case(name, rules)
+            judge, note = choose_judge(case.settings.judge, name, holds_mail(case.settings, case.documents))
+        except GateError as error:
+            yield Diagnosis("problem", "settings", str(error))
+        else:
+            for part in (self._sources_and_rules(case, judge), self._writer(name, judge), self._judge(judge, note)):
+                try:
+                    yield from part
+                except GateError as error:
+                    yield Diagnosis("problem", "settings", str(error))
         yield self._schedule(name)
 
-    def _sources_and_rules(self, name: str, rules: list[Rule]) -> Iterator[Diagnosis]:
-        agent, settings = self.config.agents[name], self.config.check_settings(name)
+    def spending(self) -> Iterator[Diagnosis]:
+        try:
+            for each in recent_spending(self.config.prices, self.now.astimezone(UTC).date()):
+                yield Diagnosis("note" if each.cost is None else "ok", f"last {DAYS} days", str(each))
+        except GateError as error:
+            yield Diagnosis("problem", "tokens", str(error))
+
+    def _todays_case(self, name: str, rules: list[Rule]) -> Case:
+        settings = self.config.check_settings(name)
         with tempfile.TemporaryDirectory(prefix="qualitygate-doctor-") as folder:
             snapshot = gather(self.config, self.store, name, Path(folder), self.secrets)
             settings.source_facts = snapshot.facts
             case = load_case(None, snapshot.files, None, settings, self.now, self.config.folder)
         case.rules = rules
+        return case
+
+    def _sources_and_rules(self, case: Case, judge: JudgeSettings) -> Iterator[Diagnosis]:
+        agent, settings = self.config.agents[case.settings.agent], case.settings
         if not agent.sources and settings.checks and not agent.trust_fetched:
             yield Diagnosis("problem", "sources", "it has none, so it would not be started", "list some in `sources`")
         awaited = {source.name or source.agent for source in agent.sources if source.agent}
@@ -80,13 +98,13 @@ class Doctor:
             yield Diagnosis("ok", "sources", f"{len(read) - _MOST_SOURCES} more were read")
         if read and not agent.command and (reason := nothing_to_work_from(case)):
             yield Diagnosis("problem", "sources", reason, "add such a source, or change the agent's `kind`")
-        yield from self._rules(case, bool(read))
+        yield from self._rules(case, judge, bool(read))
         if skills := select_skills(case.documents, settings, self.config.folder).loaded:
             yield Diagnosis("ok", "skills", ", ".join(skills))
 
-    def _rules(self, case: Case, has_sources: bool) -> Iterator[Diagnosis]:
+    def _rules(self, case: Case, judge: JudgeSettings, has_sources: bool) -> Iterator[Diagnosis]:
         outcomes = {id(outcome.rule): outcome for outcome in rule_matches(case)}
-        can_follow = provider_for(case.settings.judge, case.settings.agent)
+        can_follow = provider_for(judge)
         for rule in case.rules:
             subject, outcome = f'rule "{rule.say}"', outcomes.get(id(rule))
             if not rule.check:
@@ -107,12 +125,12 @@ class Doctor:
             else:
                 yield Diagnosis("ok", subject, f"tested by code; matches {len(outcome.matched)} of {outcome.tested}")
 
-    def _writer(self, name: str) -> Iterator[Diagnosis]:
+    def _writer(self, name: str, judge: JudgeSettings) -> Iterator[Diagnosis]:
         agent = self.config.agents[name]
         for value in agent.env.values():
             self.secrets.fill(value)
         if not agent.command:
-            provider = provider_for(self.config.check_settings(name).judge, name)
+            provider = provider_for(judge)
             if agent.writer == "model" and not provider:
                 fix = "choose the judge claude, openai or claude-cli, or remove `writer`"
                 yield Diagnosis("problem", "writer", "there is no model that can write", fix)
@@ -134,32 +152,36 @@ class Doctor:
         else:
             yield Diagnosis("ok", "command", f"{program} is there")
 
-    def _judge(self, name: str) -> Iterator[Diagnosis]:
-        judge = resolve_judge(self.config.check_settings(name).judge, name)
+    def _judge(self, judge: JudgeSettings, note: str) -> Iterator[Diagnosis]:
         if (key := judge.model_dump_json()) not in self._judges:
             try:
-                self._judges[key] = self._try_local(judge) if judge.name == "local" else self._try_provider(judge)
+                self._judges[key] = [self._try_local(judge)] if judge.name == "local" else self._try_provider(judge)
             except GateError as error:
-                self._judges[key] = Diagnosis("problem", f"judge {judge.name}", str(error), "or choose another `judge`")
-        yield self._judges[key]
+                self._judges[key] = [
+                    Diagnosis("problem", f"judge {judge.name}", str(error), "or choose another `judge`")
+                ]
+        yield from self._judges[key]
+        if note:
+            yield Diagnosis("note", "judge auto", note)
 
-    def _try_provider(self, judge: JudgeSettings) -> Diagnosis:
-        provider = provider_for(judge.model_copy(update={"cache": False, "retries": 0}))
+    def _try_provider(self, judge: JudgeSettings) -> list[Diagnosis]:
+        provider, subject = provider_for(judge.model_copy(update={"cache": False, "retries": 0})), f"judge {judge.name}"
         if not provider:
-            return Diagnosis("ok", "judge none", "code alone checks; sends nothing")
-        if problem := provider.problem():
-            raise GateError(problem)
-        provider.complete("This is a test of the connection.", "Answer with the word ready.", timeout=_PROBE_SECONDS)
+            return [Diagnosis("ok", subject, "code alone checks; sends nothing")]
+        provider.complete("This is a test of the connection.", "Answer with the word ready.", deadline=_PROBE_SECONDS)
         sends = f"reports, sources and rules are sent to {provider.destination}"
-        return Diagnosis("ok", f"judge {judge.name}", f"{provider.model or 'it'} answers; {sends}")
+        answers = Diagnosis("ok", subject, f"{provider.model or 'it'} answers; {sends}")
+        return [answers, Diagnosis("note", subject, advice)] if (advice := provider.advice()) else [answers]
 
     def _try_local(self, judge: JudgeSettings) -> Diagnosis:
         from huggingface_hub import try_to_load_from_cache
 
-        from qualitygate.judges.local import MODEL, REVISION
+        from qualitygate.judges.local import MODEL, REVISION, unavailable
         from qualitygate.judges.local.model import load_model
         from qualitygate.judges.local.weights import WEIGHTS
 
+        if reason := unavailable():
+            raise GateError(reason)
         is_here = judge.weights or isinstance(try_to_load_from_cache(MODEL, WEIGHTS, revision=REVISION), str)
         if not (is_here or self.download):
             fix = "`qualitygate doctor --download` fetches them now"

@@ -14,7 +14,7 @@ from qualitygate.checks.gate import Gate
 from qualitygate.checks.inputs import Content, PathName, as_files
 from qualitygate.errors import GateError
 from qualitygate.files import decode, make_private_folder, read_bytes, write_atomically
-from qualitygate.judges.providers import resolve_judge
+from qualitygate.judges.providers import named_judge
 from qualitygate.limits import MAX_REPORT_BYTES, MAX_SETTINGS_BYTES, MAX_SOURCE_BYTES
 from qualitygate.rules import load_rules
 from qualitygate.settings.base import parse_now, validated
@@ -87,7 +87,7 @@ def settings_for(config: Config, agent: str, judge: str | None = None, **given: 
     if judge is not None:
         settings.judge = settings.judge.switched_to(validated(JudgeSettings, judge, "judge"))
     given = {key: value for key, value in given.items() if value is not None}
-    learnt = {"judge": resolve_judge(settings.judge, agent), "accepted": load_accepted(Store(), agent)}
+    learnt = {"judge": named_judge(settings.judge, agent), "accepted": load_accepted(Store(), agent)}
     return validated(CheckSettings, dict(settings) | given | learnt)
 
 

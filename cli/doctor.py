@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,7 +50,7 @@ def command(*agents: str, config: Path | None = None, download: Flag = False, no
             secrets = Secrets(load_block)
         doctor = Doctor(settings, Store(), secrets, download=download)
         problems = sum(_print(name, doctor.examine(name)) for name in agents or settings.agents)
-        problems += _print("The morning", _morning(settings, secrets, notify))
+        problems += _print("The morning", chain(_morning(settings, secrets, notify), doctor.spending()))
     print(f"Problems to fix: {problems}" if problems else "No problems found.")
     return int(bool(problems))
 

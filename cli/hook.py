@@ -94,7 +94,7 @@ def settings(*, options: StopOptions | None = None) -> int:
 
     options, defaults = options or StopOptions(), StopOptions()
     checks = session_settings(load_config(options.config), options.agent, options.judge)
-    seconds = sum(check.timeout for check in checks.command_checks) + checks.judge.timeout + _SECONDS_TO_SPARE
+    seconds = sum(check.timeout for check in checks.command_checks) + checks.judge.deadline + _SECONDS_TO_SPARE
 
     def entry(name: str, keys: list[str], timeout: float) -> list[dict[str, Any]]:
         words = [sys.executable, "-P", "-m", "qualitygate.cli", "hook", name]

@@ -30,11 +30,14 @@ def command(
     json
         Print the figures as JSON.
     """
+    from datetime import UTC
+
     from pydantic_core import to_json
 
     from qualitygate.cli.talk import say
     from qualitygate.dashboard.board import build_board
     from qualitygate.dashboard.wording import percent
+    from qualitygate.judges.spending import DAYS, recent_spending
     from qualitygate.learning.runs import known_agents
     from qualitygate.learning.stats import Stats
     from qualitygate.settings.base import parse_now
@@ -49,8 +52,9 @@ def command(
     history = {
         each.agent: each.history for each in build_board(settings, store, moment).sections if each.agent in agents
     }
+    spending = recent_spending(settings.prices, moment.astimezone(UTC).date())
     if json:
-        print(to_json(stats.as_json() | {"history": history}).decode())
+        print(to_json(stats.as_json() | {"history": history, "spending": spending}).decode())
         return 0
     rows = [("Week of", "Caught", "Missed", "False alarms", "Reached you")] + [
         (str(label), str(tally.caught), str(tally.missed), str(tally.false_alarms), percent(tally.reached_reader))
@@ -64,4 +68,6 @@ def command(
     if history:
         say(["", "The last 30 days (R red, Y yellow, G green, . no run)"])
     say(f"  {''.join((day.badge or '.')[0].upper() for day in days)}  {name}" for name, days in history.items())
+    if spending:
+        say(["", f"What the models cost in the last {DAYS} days, for all agents", *(f"  {each}" for each in spending)])
     return 0

@@ -53,10 +53,10 @@ def setting_for(say: str) -> tuple[str, float | bool] | None:
 
 def draft_rule(say: str, settings: CheckSettings) -> Rule:
     """With a `when` where the agent's judge can write one. Only the sentence is sent."""
-    from qualitygate.judges.providers import provider_for
+    from qualitygate.judges.providers import holds_mail, provider_for
 
     plain = validated(Rule, {"say": say}, "the rule")
-    if not (provider := provider_for(settings.judge, settings.agent)):
+    if not (provider := provider_for(settings.judge, settings.agent, holds_mail(settings, []))):
         return plain
 
     def parse(answer: Any) -> Rule:

@@ -246,6 +246,8 @@ class JudgeRecord(Model):
     output_tokens: int = 0
     cached: bool = False
     error: str | None = None
+    note: str = ""
+    """Why it is this judge, where the user might expect another."""
     skills: list[str] = []
 
 
@@ -344,6 +346,7 @@ class Verdict(Model):
         """Which checks and which judge ran, and how many claims were confirmed."""
         checks = ", ".join(self.results) or "none"
         judge = self.judge.name + (" (failed)" if self.judge.error else "")
+        judge += f" ({self.judge.note})" if self.judge.note else ""
         return (
             f"checks: {checks}; judge: {judge}; {self.coverage.confirmed} of {self.coverage.factual} claims confirmed"
         )

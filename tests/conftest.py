@@ -12,8 +12,9 @@ def home(tmp_path, monkeypatch):
     """Every test has its own results folder and no key."""
     folder = tmp_path / "quality-home"
     monkeypatch.setenv("QUALITYGATE_HOME", str(folder))
-    for name in ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "OPENAI_API_KEY", "OPENAI_BASE_URL", "QUALITYGATE_JUDGE"):
-        monkeypatch.delenv(name, raising=False)
+    for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "OPENAI_", "QUALITYGATE_JUDGE"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("ANTHROPIC_CONFIG_DIR", str(tmp_path / "no-profiles"))
     return folder
 
 

@@ -12,9 +12,11 @@ def consult(case: Case, ledger: Ledger) -> JudgeRecord:
     if name == "none":
         return JudgeRecord()
     try:
-        from qualitygate.judges.providers import provider_for, resolve_judge
+        from qualitygate.judges.providers import choose_judge, holds_mail, provider_for
 
-        settings = resolve_judge(case.settings.judge, case.settings.agent)
+        settings, note = choose_judge(
+            case.settings.judge, case.settings.agent, holds_mail(case.settings, case.documents)
+        )
         name = settings.name
         if provider := provider_for(settings):
             from qualitygate.checks.judging.hearing import Hearing
@@ -23,7 +25,7 @@ def consult(case: Case, ledger: Ledger) -> JudgeRecord:
         if name == "local":
             from qualitygate.checks.judging.local import judge_locally
 
-            return judge_locally(case, ledger)
+            return judge_locally(case, ledger).model_copy(update={"note": note})
         return JudgeRecord()
     except GateError as error:
         return JudgeRecord(name=name, error=str(error))

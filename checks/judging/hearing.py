@@ -128,7 +128,7 @@ class Hearing:
         """Asks again for whatever the answer skips or cannot back, within one deadline."""
         self._requests_left -= 1
         settings = self._provider.settings
-        deadline, seconds = time.monotonic() + settings.timeout, settings.timeout
+        deadline, seconds = time.monotonic() + settings.deadline, settings.deadline
         for _ in range(1 + settings.retries):
             prompt = f"{report_text(question.shown, self._ledger)}\n{question.task(self._case)}"
             rulings: Rulings = self._provider.complete(
@@ -138,7 +138,7 @@ class Hearing:
                 context=question.context,
                 parse=partial(self._verified, question),
                 remember=True,
-                timeout=seconds,
+                deadline=seconds,
             ).data
             yield rulings
             question = replace(

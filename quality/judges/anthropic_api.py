@@ -1,13 +1,20 @@
-"""Claude, through the Anthropic SDK."""
+"""Claude, through the Anthropic SDK: at Anthropic, on Amazon Bedrock or on Google's Vertex AI."""
 
-import os
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from importlib.util import find_spec
+from ssl import SSLContext
 from typing import TYPE_CHECKING, Any
 
-from qualitygate.judges.base import CutOff, Provider, ProviderError, Reply, Request, Stalled, status_error
+from qualitygate.judges.base import Provider, Reply, Request
+from qualitygate.judges.credentials import claude_credentials
+from qualitygate.judges.failures import CutOff, ProviderError, Stalled, refusal, status_error
+from qualitygate.judges.tokens import Tokens
 
 if TYPE_CHECKING:
-    from anthropic import Anthropic
+    from anthropic import Anthropic, AnthropicBedrock, AnthropicVertex
+    from anthropic.types import Message
+
+    Client = Anthropic | AnthropicBedrock | AnthropicVertex
 
 _SMALL_WINDOW_MODELS = ("claude-haiku-4-5", "claude-opus-4-5")
 
@@ -18,72 +25,142 @@ class AnthropicApi(Provider):
     default_model = "claude-sonnet-5-6"
 
     @property
-    def default_window(self) -> int:
-        return 200_000 if self.model.startswith(_SMALL_WINDOW_MODELS) else 1_000_000
+    def window(self) -> int:
+        is_small = any(name in self.model for name in _SMALL_WINDOW_MODELS)
+        return self.settings.window or (200_000 if is_small else 1_000_000)
 
     @property
     def destination(self) -> str:
-        return self.settings.base_url or os.environ.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
+        return str(self._client.base_url).rstrip("/")
 
     def problem(self) -> str | None:
-        return None if self.key else f"{self.settings.key_env or self.key_variable} is not set"
+        from anthropic import AnthropicError
 
-    def prepare(self) -> None:
-        _client(self.key, self.destination).messages  # noqa: B018  (the SDK takes a second to import)
+        if self.settings.key_env and not self.key:
+            return f"{self.settings.key_env} is not set"
+        if self.settings.effort in ("none", "minimal"):
+            return f"Claude has no effort {self.settings.effort}; its lowest is low"
+        try:
+            self._client.messages  # noqa: B018  (loaded now, before the deadline starts to run)
+        except (AnthropicError, ValueError) as error:
+            return str(error)
+        return None
 
-    def send(self, request: Request, timeout: float) -> Reply:
+    @cached_property
+    def _client(self) -> "Client":
+        from anthropic import DefaultHttpxClient
+
+        # Retries are ours: the SDK's would wait out any Retry-After, past the deadline.
+        options = {"max_retries": 0, "open_telemetry": False, "timeout": self.timeout}
+        return self._connect(base_url=self.settings.base_url, http_client=DefaultHttpxClient(verify=_tls()), **options)
+
+    def _connect(self, **options: Any) -> "Client":
+        from anthropic import Anthropic
+
+        if not claude_credentials(self.settings):
+            raise ValueError("ANTHROPIC_API_KEY is not set, and there is no ANTHROPIC_AUTH_TOKEN or profile")
+        return Anthropic(api_key=self.key or None, **options)
+
+    def send(self, request: Request, seconds: float) -> Reply:
         import anthropic
+        import httpx2
 
         try:
-            message = _client(self.key, self.destination).messages.create(**self._arguments(request), timeout=timeout)
-            usage = message.usage
-            cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
+            message = self._stream(request)
             text = "".join(block.text for block in message.content if block.type == "text")
-            return Reply(text, usage.input_tokens + cached, int(usage.output_tokens), _fault(message.stop_reason))
+            return Reply(text, Tokens.of_claude(vars(message.usage)), self._fault(message, request))
         except anthropic.APIStatusError as error:
-            raise status_error(error.status_code, error.response.headers, error.type) from None
-        except anthropic.APITimeoutError:
-            raise Stalled from None
-        except anthropic.APIConnectionError:
-            raise ProviderError("the service could not be reached", retry=True) from None
-        except (anthropic.AnthropicError, AttributeError, TypeError, ValueError):
+            said = self.quote(error.api_message, request)
+            raise status_error(
+                error.status_code, error.response.headers, [error.type, error.error_code], said
+            ) from None
+        except (anthropic.APITimeoutError, httpx2.TimeoutException):
+            raise Stalled(self.timeout) from None
+        except (anthropic.APIConnectionError, httpx2.RequestError):
+            raise ProviderError("the service could not be reached, or hung up", retry=True) from None
+        except (AssertionError, AttributeError, LookupError, RuntimeError, TypeError, ValueError):
             # The SDK does not validate what a proxy sends in the service's place.
             raise ProviderError("the reply was not a Messages API response", retry=True) from None
+        except Exception as error:  # a profile's, AWS's and Google's errors over credentials share no base
+            raise ProviderError(f"{type(error).__name__}: {self.quote(str(error), request)}") from None
+
+    def _stream(self, request: Request) -> "Message":
+        from anthropic.types import Message
+
+        with self._client.messages.stream(**self._arguments(request)) as stream:
+            if stream.response.headers.get("content-type", "").startswith("application/json"):
+                stream.response.read()  # a gateway that does not stream
+                return Message.construct(**stream.response.json())
+            return stream.get_final_message()
 
     def _arguments(self, request: Request) -> dict[str, Any]:
-        def cacheable(text: str) -> list[dict[str, Any]]:
-            return [{"type": "text", "text": text, "cache_control": {"type": "ephemeral"}}] if text else []
-
+        system, context, prompt = (
+            [{"type": "text", "text": text}] if text else []
+            for text in (request.system, request.context, request.prompt)
+        )
+        # Writing to the cache costs a quarter more. One mark covers all that stands before it.
+        marked: list[Any] = (system + context)[-1:] if request.reused else []
+        for block in marked:
+            block["cache_control"] = {"type": "ephemeral"}
         schema = request.schema and {"type": "json_schema", "schema": request.schema}
         output = {"effort": self.settings.effort, "format": schema}
         arguments = {
             "model": self.model,
             "max_tokens": request.max_tokens,
-            "system": cacheable(request.system),
-            "messages": [
-                {"role": "user", "content": [*cacheable(request.context), {"type": "text", "text": request.prompt}]}
-            ],
+            "system": system,
+            "messages": [{"role": "user", "content": context + prompt}],
             "output_config": {key: value for key, value in output.items() if value},
         }
         return {key: value for key, value in arguments.items() if value}
 
+    def _fault(self, message: "Message", request: Request) -> ProviderError | None:
+        match message.stop_reason:
+            case "end_turn":
+                return None
+            case "max_tokens":
+                return CutOff()
+            case "refusal":
+                details = message.stop_details
+                return refusal(details and details.category, self.quote(details and details.explanation, request))
+            case "model_context_window_exceeded":
+                return ProviderError("the request filled the model's window; set judge.window lower")
+        return ProviderError(f"the model stopped early ({message.stop_reason or 'no reason given'})", retry=True)
 
-@lru_cache(maxsize=4)
-def _client(key: str, address: str) -> "Anthropic":
-    from anthropic import Anthropic
 
-    # Retries are ours: the SDK's would wait out any Retry-After, past the deadline.
-    return Anthropic(api_key=key, base_url=address, max_retries=0, open_telemetry=False)
+class Bedrock(AnthropicApi):
+    """Signs in by AWS's own credentials, or by a Bedrock API key."""
+
+    name = "bedrock"
+    key_variable = "AWS_BEARER_TOKEN_BEDROCK"
+    default_model = ""  # its ids differ by region
+
+    def _connect(self, **options: Any) -> "Client":
+        from anthropic import AnthropicBedrock
+
+        if not self.model:
+            raise ValueError('name the model, as in judge = "bedrock:MODEL"')
+        if not find_spec("botocore"):
+            raise ValueError("install qualitygate with the extra [bedrock]")
+        return AnthropicBedrock(api_key=self.key or None, **options)
 
 
-def _fault(stop_reason: str | None) -> ProviderError | None:
-    match stop_reason:
-        case "end_turn":
-            return None
-        case "max_tokens":
-            return CutOff()
-        case "refusal":
-            return ProviderError("the model refused to answer")
-        case "model_context_window_exceeded":
-            return ProviderError("the request filled the model's window; set judge.window lower")
-    return ProviderError(f"the model stopped early ({stop_reason})", retry=True)
+class Vertex(AnthropicApi):
+    """Signs in by Google's default credentials, or by an access token in `key_env`."""
+
+    name = "vertex"
+    key_variable = ""
+
+    def _connect(self, **options: Any) -> "Client":
+        from anthropic import AnthropicVertex
+
+        if not (self.key or (find_spec("google") and find_spec("google.auth"))):
+            raise ValueError("install qualitygate with the extra [vertex]")
+        return AnthropicVertex(access_token=self.key or None, **options)
+
+
+@lru_cache(maxsize=1)
+def _tls() -> SSLContext:
+    """Loading the certificates is most of the cost of a client, and a batch makes one for each report."""
+    import httpx2
+
+    return httpx2.create_ssl_context()

@@ -2,65 +2,23 @@
 
 import json
 import os
-import queue
-import random
-import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
-from qualitygate.errors import GateError
 from qualitygate.judges.cache import CachedAnswer
-from qualitygate.judges.tokens import DailyTokens, estimate_tokens
+from qualitygate.judges.failures import CutOff, Stalled, without_echo
+from qualitygate.judges.failures import ProviderError as ProviderError
+from qualitygate.judges.tokens import DailyTokens, Tokens, estimate_tokens
+from qualitygate.retrying import retrying, within
 from qualitygate.settings.judge import JudgeSettings
 
-_ANSWER_TOKENS = 16_000
 _LEAST_ANSWER_TOKENS = 500
-_FIRST_PAUSE = 0.5
+_LEAST_SHARE_FOR_ANSWER = 0.2  # of the window
 _CLEAN_UP_SECONDS = 0.25
-_STATUS_MEANINGS = {
-    401: "the key was refused",
-    402: "the account has a billing problem",
-    403: "the key may not do this",
-    404: "no such model or address",
-    413: "the request is too large",
-    429: "rate limited",
-    529: "the service is overloaded",
-}
-
-
-class ProviderError(GateError):
-    """No usable answer. The message quotes neither the prompt nor a key."""
-
-    def __init__(self, message: str, *, retry: bool = False, wait: float = 0) -> None:
-        super().__init__(message)
-        self.retry = retry
-        self.wait = wait
-
-
-class Stalled(ProviderError):
-    def __init__(self) -> None:
-        super().__init__("no answer in time", retry=True)
-
-
-class CutOff(ProviderError):
-    def __init__(self) -> None:
-        super().__init__("the answer was cut off", retry=True)
-
-
-def status_error(status: int, headers: Mapping[str, str], kind: object = None) -> ProviderError:
-    """`kind` is the service's name for the error. Its message is left out, because it may repeat the request."""
-    meaning = _STATUS_MEANINGS.get(status, "the service failed" if status >= 500 else "the request was rejected")
-    named = f", {kind}" if isinstance(kind, str) and kind.isidentifier() and len(kind) < 50 else ""
-    wait = 0.0
-    with suppress(ValueError):
-        wait = float(headers.get("retry-after", 0))
-    return ProviderError(
-        f"{meaning} (HTTP {status}{named})", retry=status in (408, 409, 429) or status >= 500, wait=wait
-    )
 
 
 @dataclass(frozen=True)
@@ -69,22 +27,32 @@ class Request:
     context: str
     prompt: str
     schema: dict[str, Any] | None
-    max_tokens: int
+    reused: bool = False
+    was_cut_off: bool = False
+    """An earlier answer to it ran out of room."""
+    max_tokens: int = 0
+    """The room for the answer, thinking included. Set for each attempt."""
 
     @property
     def user_text(self) -> str:
         return f"{self.context}\n{self.prompt}" if self.context else self.prompt
 
+    @property
+    def size(self) -> int:
+        """In tokens, erring high."""
+        return estimate_tokens(self.system + self.user_text + json.dumps(self.schema))
+
 
 @dataclass(frozen=True)
 class Reply:
     text: str
-    input_tokens: int = 0
-    output_tokens: int = 0
+    tokens: Tokens = field(default_factory=Tokens)
     fault: ProviderError | None = None
     """Why an answer that was paid for cannot be used. `complete` never returns such a reply."""
     data: Any = None
     """The parsed answer, where there is a schema."""
+    may_be_cut: bool = False
+    """The server may have dropped part of the request, so what the model did not find may still be there."""
 
 
 @dataclass
@@ -101,20 +69,19 @@ class Provider(ABC):
     name: ClassVar[str]
     key_variable: ClassVar[str] = ""
     default_model: ClassVar[str] = ""
+    default_timeout: ClassVar[float] = 120
+    answer_tokens = 16_000
 
     def __init__(self, settings: JudgeSettings) -> None:
         self.settings = settings
         self.model = settings.model or self.default_model
+        self.timeout = settings.timeout or self.default_timeout
         self.usage = Usage()
 
     @property
+    @abstractmethod
     def window(self) -> int:
         """The model's context window, in tokens."""
-        return self.settings.window or self.default_window
-
-    @property
-    @abstractmethod
-    def default_window(self) -> int: ...
 
     @property
     @abstractmethod
@@ -129,12 +96,17 @@ class Provider(ABC):
     def problem(self) -> str | None:
         """What the user must set before this provider can be asked anything. Sends nothing."""
 
-    @abstractmethod
-    def send(self, request: Request, timeout: float) -> Reply:
-        """One attempt. Raises ProviderError where no answer came."""
+    def advice(self) -> str | None:
+        """What the user could set to get more from it."""
+        return None
 
-    def prepare(self) -> None:  # noqa: B027
-        """Loads what `send` needs, before the deadline starts to run."""
+    @abstractmethod
+    def send(self, request: Request, seconds: float) -> Reply:
+        """One attempt, which is abandoned after `seconds`. Raises ProviderError where no answer came."""
+
+    def quote(self, message: object, request: Request) -> str:
+        """The service's own words, fit to be stored and shown."""
+        return without_echo(message, f"{self.key} {request.user_text}")
 
     def complete(
         self,
@@ -145,17 +117,18 @@ class Provider(ABC):
         context: str = "",
         parse: Callable[[Any], Any] = lambda data: data,
         remember: bool = False,
-        timeout: float | None = None,
+        reused: bool = False,
+        deadline: float | None = None,
     ) -> Reply:
         """A whole answer, or ProviderError.
 
-        `context` goes before `prompt`, and is the part that later requests may share through the service's cache.
-        With a `schema`, `Reply.data` is `parse` of the JSON; a ValueError from it counts as a malformed answer.
-        `remember` keeps the answer for the same request in future.
+        `context` goes before `prompt`. `reused` says that another request will share `system` and `context`, which
+        makes the service's cache worth its price. With a `schema`, `Reply.data` is `parse` of the JSON; a ValueError
+        from it counts as a malformed answer. `remember` keeps the answer for the same request in future. `deadline`
+        replaces the setting of that name.
         """
         if problem := self.problem():
             raise ProviderError(problem)
-        request = Request(system, context, prompt, schema, min(_ANSWER_TOKENS, self.window // 5))
 
         def read(reply: Reply) -> Reply:
             if reply.fault:
@@ -167,77 +140,63 @@ class Provider(ABC):
             except (ValueError, RecursionError):
                 raise ProviderError("the answer was malformed", retry=True) from None
 
-        cached = CachedAnswer(self.destination, self.model, self.settings.effort, system, context, prompt, schema)
+        model = self.destination, self.model, self.settings.effort, self.settings.window, self.window
+        cached = CachedAnswer(*model, system, context, prompt, schema)
         remember = remember and self.settings.cache
-        if remember and (text := cached.read()):
+        if remember and (kept := cached.read()):
             with suppress(ProviderError):
-                reply = read(Reply(text))
+                reply = read(Reply(kept.text, may_be_cut=kept.may_be_cut))
                 self.usage.cached_answers += 1
                 return reply
-        self.prepare()
-        reply = self._persist(request, read, timeout or self.settings.timeout)
+        request = Request(system, context, prompt, schema, reused)
+        reply = self._persist(request, read, deadline or self.settings.deadline)
         if remember:
-            cached.write(reply.text)
+            cached.write(reply.text, reply.may_be_cut)
         return reply
 
-    def _persist(self, request: Request, read: Callable[[Reply], Reply], timeout: float) -> Reply:
-        deadline, attempt = time.monotonic() + timeout, 0
-        while True:
-            attempt += 1
-            is_last = attempt > self.settings.retries
-            # A stalled attempt must leave time for another.
-            allowed = (deadline - time.monotonic()) * (1 if is_last else 2 / 3)
-            try:
-                return read(self._send_within_cap(request, allowed))
-            except ProviderError as error:
-                pause = max(error.wait, _FIRST_PAUSE * 2 ** (attempt - 1) * random.uniform(0.75, 1.25))
-                if is_last or not error.retry or time.monotonic() + pause + _FIRST_PAUSE >= deadline:
-                    raise ProviderError(f"{error}, after {attempt} attempts" if attempt > 1 else str(error)) from None
-                if isinstance(error, CutOff):
-                    request = replace(request, max_tokens=min(2 * _ANSWER_TOKENS, self.window // 4))
-                time.sleep(pause)
+    def _persist(self, request: Request, read: Callable[[Reply], Reply], seconds: float) -> Reply:
+        end, tries = time.monotonic() + seconds, retrying(self.settings.retries + 1, seconds)
 
-    def _send_within_cap(self, request: Request, timeout: float) -> Reply:
-        size = estimate_tokens(request.system + request.user_text + json.dumps(request.schema))
-        if size + request.max_tokens > self.window:
-            raise ProviderError(f"the request, about {size:,} tokens, does not fit a window of {self.window:,}")
+        def once() -> Reply:
+            nonlocal request
+            try:
+                return read(self.attempt(request, end))
+            except CutOff:
+                request = replace(request, was_cut_off=True)
+                raise
+            except TimeoutError:
+                raise ProviderError(f"no whole answer within {seconds:g} seconds") from None
+
+        try:
+            return tries(once)
+        except ProviderError as error:
+            made = tries.statistics["attempt_number"]
+            raise ProviderError(f"{error}, after {made} attempts" if made > 1 else str(error)) from None
+
+    def attempt(self, request: Request, end: float) -> Reply:
+        """Sends the request once, within the window and the daily cap. `end` is on the monotonic clock."""
+        size, window = request.size, self.window
+        room = min(self.answer_tokens * (2 if request.was_cut_off else 1), window - size)
+        if room < min(self.answer_tokens, window * _LEAST_SHARE_FOR_ANSWER):
+            too_large = f"the request, about {size:,} tokens, does not fit a window of {window:,}"
+            raise ProviderError("; ".join(filter(None, [too_large, self.advice()])))
         day, cap = DailyTokens(self.name), self.settings.daily_tokens
-        reserved = day.reserve(size + min(_LEAST_ANSWER_TOKENS, request.max_tokens), size + request.max_tokens, cap)
-        if not reserved:
+        if not (reserved := day.reserve(size + min(_LEAST_ANSWER_TOKENS, room), size + room, cap)):
             raise ProviderError(f"the request would pass the daily cap of {cap:,} tokens (judge.daily_tokens)")
-        used = 0
+        used, seconds = Tokens(), end - time.monotonic()
         self.usage.requests += 1
         try:
-            reply = _within(timeout, lambda: self.send(replace(request, max_tokens=reserved - size), timeout))
-            used = reply.input_tokens + reply.output_tokens or size + estimate_tokens(reply.text)
-        except Stalled:
-            used = size  # the service may well have read it
+            sent = replace(request, max_tokens=reserved - size)
+            reply = within(seconds + _CLEAN_UP_SECONDS, lambda: self.send(sent, seconds))
+            used = reply.tokens if reply.tokens.total else Tokens(size, estimate_tokens(reply.text))
+        except (Stalled, TimeoutError):
+            used = Tokens(size)  # the service may well have read it
             raise
         finally:
-            day.settle(reserved, used)
-        self.usage.input_tokens += reply.input_tokens
-        self.usage.output_tokens += reply.output_tokens
+            day.settle(reserved, self.model, used)
+        self.usage.input_tokens += reply.tokens.all_input
+        self.usage.output_tokens += reply.tokens.output
         return reply
-
-
-def _within(seconds: float, work: Callable[[], Reply]) -> Reply:
-    """HTTP clients time each read, so a reply that trickles would never time out by itself."""
-    outcome: queue.SimpleQueue[Reply | Exception] = queue.SimpleQueue()
-
-    def run() -> None:
-        try:
-            outcome.put(work())
-        except Exception as error:
-            outcome.put(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    try:
-        result = outcome.get(timeout=seconds + _CLEAN_UP_SECONDS)
-    except queue.Empty:
-        raise Stalled from None
-    if isinstance(result, Exception):
-        raise result
-    return result
 
 
 def _json_of(text: str) -> Any:

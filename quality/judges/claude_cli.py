@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from qualitygate.errors import GateError
-from qualitygate.judges.base import CutOff, Provider, ProviderError, Reply, Request, Stalled, status_error
+from qualitygate.judges.base import Provider, Reply, Request
+from qualitygate.judges.credentials import CREDENTIAL_VARIABLES
+from qualitygate.judges.failures import CutOff, ProviderError, refusal, status_error
+from qualitygate.judges.tokens import Tokens
 from qualitygate.processes import run_process
 
 # It reads untrusted text, so it gets no tools, hooks, plugins or MCP servers, and keeps no copy. A version that
@@ -18,7 +21,8 @@ _ISOLATION = (
 )
 # Without the first, it attaches any file that the text names as `@path`, tools or no tools. Retries are ours.
 _SWITCHES = {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1", "CLAUDE_CODE_MAX_RETRIES": "0"}
-_INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+# It prefers any of these to its login, and would bill the key or send its login to the key's gateway.
+_MEANT_FOR_THE_SDK = (*CREDENTIAL_VARIABLES, "ANTHROPIC_BASE_URL", "ANTHROPIC_CUSTOM_HEADERS")
 
 
 class ClaudeCli(Provider):
@@ -26,8 +30,8 @@ class ClaudeCli(Provider):
     default_model = "sonnet"
 
     @property
-    def default_window(self) -> int:
-        return 200_000
+    def window(self) -> int:
+        return self.settings.window or 200_000
 
     @property
     def destination(self) -> str:
@@ -36,7 +40,7 @@ class ClaudeCli(Provider):
     def problem(self) -> str | None:
         return None if shutil.which("claude") else "the `claude` program is not on the PATH"
 
-    def send(self, request: Request, timeout: float) -> Reply:
+    def send(self, request: Request, seconds: float) -> Reply:
         command = [shutil.which("claude") or "claude", "-p", *_ISOLATION, "--output-format", "json"]
         command += ["--model", self.model, *(["--effort", self.settings.effort] if self.settings.effort else [])]
         command += ["--json-schema", json.dumps(request.schema)] if request.schema else []
@@ -47,37 +51,36 @@ class ClaudeCli(Provider):
             try:
                 finished = run_process(
                     [*command, "--system-prompt-file", str(system)],
-                    timeout=timeout,
+                    timeout=seconds,
                     cwd=Path(folder),
                     stdin=request.user_text.encode(errors="replace"),
                     variables=_SWITCHES,
+                    secrets=_MEANT_FOR_THE_SDK,
                 )
             except GateError as error:
                 raise ProviderError(str(error)) from None
         if finished.stopped:
-            raise Stalled
+            raise TimeoutError
         try:
-            return _reply(json.loads(finished.stdout), request)
+            return self._reply(json.loads(finished.stdout), request)
         except (ValueError, LookupError, TypeError, AttributeError):
             failure = finished.failure or "printed no result"
             raise ProviderError(f"`claude` {failure}; check that it is logged in and up to date") from None
 
-
-def _reply(result: Any, request: Request) -> Reply:
-    if isinstance(result, list):  # with the `verbose` setting, every message is printed and the result comes last
-        result = result[-1]
-    usage = result.get("usage") or {}
-    fault = None
-    if result.get("stop_reason") == "refusal":
-        fault = ProviderError("the model refused to answer")
-    elif result.get("stop_reason") == "max_tokens":
-        fault = CutOff()
-    elif status := result.get("api_error_status"):
-        fault = status_error(int(status), {})
-    elif result["subtype"] != "success":
-        fault = ProviderError(f"`claude` ended with {result['subtype']}", retry=True)
-    elif result["is_error"]:
-        fault = ProviderError("`claude` reported an error; check that it is logged in")
-    text = json.dumps(result.get("structured_output")) if request.schema else result.get("result") or ""
-    read = sum(int(usage.get(count) or 0) for count in _INPUT_COUNTS)
-    return Reply("" if text == "null" else text, read, int(usage.get("output_tokens") or 0), fault)
+    def _reply(self, result: Any, request: Request) -> Reply:
+        if isinstance(result, list):  # with the `verbose` setting, every message is printed and the result comes last
+            result = result[-1]
+        said = self.quote(result.get("result"), request) if result.get("is_error") else ""
+        fault = None
+        if result.get("stop_reason") == "refusal":
+            fault = refusal(said=said)
+        elif result.get("stop_reason") == "max_tokens":
+            fault = CutOff()
+        elif status := result.get("api_error_status"):
+            fault = status_error(int(status), {}, [], said)
+        elif result["subtype"] != "success":
+            fault = ProviderError(f"`claude` ended with {result['subtype']}", retry=True)
+        elif result["is_error"]:
+            fault = ProviderError(f"`claude` reported an error: {said or 'check that it is logged in'}")
+        text = json.dumps(result.get("structured_output")) if request.schema else result.get("result") or ""
+        return Reply("" if text == "null" else text, Tokens.of_claude(result.get("usage") or {}), fault)

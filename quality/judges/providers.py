@@ -1,20 +1,25 @@
-"""From the settings and the environment to a provider."""
+"""From the settings and the environment to a judge, and from a judge to its provider."""
 
 import os
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from qualitygate.judges.credentials import claude_credentials
 from qualitygate.settings.base import validated
+from qualitygate.settings.checks import CheckSettings
 from qualitygate.settings.judge import JudgeSettings
 
 if TYPE_CHECKING:
     from qualitygate.judges.base import Provider
+    from qualitygate.sources.model import Document
 
 _ON_THIS_MACHINE = ("local", "none")
+_MAIL_STAYS = "auto never sends mail off this machine; for Claude to read it, name the judge claude"
 
 
-def resolve_judge(settings: JudgeSettings, agent: str = "") -> JudgeSettings:
-    """Settles `auto`: by the agent's own variable, then by QUALITYGATE_JUDGE, then by whether there is a key.
+def named_judge(settings: JudgeSettings, agent: str = "") -> JudgeSettings:
+    """Replaces `auto` by the agent's own variable, else by QUALITYGATE_JUDGE. It stays where neither names a judge.
 
     The agent's own variable, where it keeps text on this machine, also overrides a judge that would send it out.
     """
@@ -26,20 +31,33 @@ def resolve_judge(settings: JudgeSettings, agent: str = "") -> JudgeSettings:
                 settings = settings.switched_to(choice)
             if settings.name != "auto":
                 break
-    if settings.name == "auto":
-        has_key = os.environ.get(settings.key_env or "ANTHROPIC_API_KEY", "").strip()
-        settings = settings.model_copy(update={"name": "claude" if has_key else "local"})
     return settings
 
 
-def provider_for(settings: JudgeSettings, agent: str = "") -> "Provider | None":
-    """None where the judge is `local` or `none`, which cannot follow instructions."""
-    settings = resolve_judge(settings, agent)
+def holds_mail(settings: CheckSettings, documents: Iterable["Document"]) -> bool:
+    """By the agent's kind, a source's role, or how a source is read."""
+    roles = {settings.role, *(facts.role for facts in settings.source_facts.values())}
+    return settings.kind == "email" or "mail" in roles or any(document.kind == "message" for document in documents)
+
+
+def choose_judge(settings: JudgeSettings, agent: str, has_mail: bool) -> tuple[JudgeSettings, str]:
+    """A judge other than `auto`, and a note for the verdict where mail was kept from Claude."""
+    settings = named_judge(settings, agent)
+    if settings.name != "auto":
+        return settings, ""
+    has_claude = bool(claude_credentials(settings))
+    chosen = settings.model_copy(update={"name": "claude" if has_claude and not has_mail else "local"})
+    return chosen, _MAIL_STAYS if has_claude and has_mail else ""
+
+
+def provider_for(settings: JudgeSettings, agent: str = "", has_mail: bool = True) -> "Provider | None":
+    """None for `local` and `none`, which cannot follow instructions. A caller that has not looked may hold mail."""
+    settings, _ = choose_judge(settings, agent, has_mail)
     if settings.name in _ON_THIS_MACHINE:
         return None
-    from qualitygate.judges.anthropic_api import AnthropicApi
+    from qualitygate.judges.anthropic_api import AnthropicApi, Bedrock, Vertex
     from qualitygate.judges.claude_cli import ClaudeCli
     from qualitygate.judges.openai_compatible import OpenAiCompatible
 
-    providers: list[type[Provider]] = [AnthropicApi, OpenAiCompatible, ClaudeCli]
+    providers: list[type[Provider]] = [AnthropicApi, Bedrock, Vertex, OpenAiCompatible, ClaudeCli]
     return next(provider for provider in providers if provider.name == settings.name)(settings)

@@ -15,13 +15,13 @@ from qualitygate.files import home, read_toml
 from qualitygate.settings.agents import REFERENCE, AgentConfig, Listed
 from qualitygate.settings.base import AgentName, Duration, Lowered, Settings, ZoneName, local_zone, validated
 from qualitygate.settings.checks import CheckOptions, CheckSettings
-from qualitygate.settings.judge import JudgeSettings
+from qualitygate.settings.judge import JudgeSettings, Price
 from qualitygate.settings.learning import LearningPolicy
 from qualitygate.settings.schedule import Schedule, last_time, next_time
 
 CONFIG_NAME = "qualitygate.toml"
 _COLLECT_AFTER_MINUTES = 15
-_JUDGE_LIMITS = {"daily_tokens", "timeout", "retries", "cache", "max_requests", "weights"}
+_JUDGE_LIMITS = {"daily_tokens", "timeout", "deadline", "retries", "cache", "max_requests", "weights"}
 
 NoticeContent = Literal["counts", "highlights", "page"]
 
@@ -46,6 +46,8 @@ class ServerSettings(Settings):
 class Config(Settings):
     timezone: ZoneName = Field(default_factory=local_zone)
     judge: JudgeSettings = Field(default_factory=JudgeSettings)
+    prices: dict[str, Price] = {}
+    """By model, for what `stats` and `doctor` say of cost."""
     parallel: int = Field(default=3, ge=1, le=256)
     grace: Duration = timedelta(minutes=15)
     """How long after its time a run may take to arrive before it is overdue."""

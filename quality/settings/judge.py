@@ -7,7 +7,16 @@ from pydantic import Field, field_validator, model_validator
 
 from qualitygate.settings.base import Lowered, Settings
 
-JudgeName = Literal["auto", "claude", "openai", "claude-cli", "local", "none"]
+JudgeName = Literal["auto", "claude", "bedrock", "vertex", "openai", "claude-cli", "local", "none"]
+
+
+class Price(Settings):
+    """For a million tokens of one model, in any one currency."""
+
+    input: float = Field(ge=0, allow_inf_nan=False)
+    output: float = Field(ge=0, allow_inf_nan=False)
+    cache_read: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    cache_write: float | None = Field(default=None, ge=0, allow_inf_nan=False)
 
 
 class JudgeSettings(Settings):
@@ -20,14 +29,16 @@ class JudgeSettings(Settings):
     base_url: str | None = None
     key_env: str | None = None
     """The variable that holds the key, where it is not the provider's usual one."""
-    effort: Annotated[Literal["low", "medium", "high", "xhigh", "max"], Lowered] | None = None
+    effort: Annotated[Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"], Lowered] | None = None
     window: int | None = Field(default=None, ge=2_000)
     """The model's context window, in tokens."""
     source_tokens: int = Field(default=100_000, ge=200)
     """The most source text in one request."""
     max_requests: int = Field(default=8, ge=1)
     """The most requests for a report that has to be split, retries aside."""
-    timeout: float = Field(default=120, gt=0, le=86_400)
+    timeout: float | None = Field(default=None, gt=0, le=86_400)
+    """Seconds of silence after which an attempt is given up. The default is the provider's."""
+    deadline: float = Field(default=900, gt=0, le=86_400)
     """Seconds for one answer, with all its retries."""
     retries: int = Field(default=2, ge=0, le=10)
     daily_tokens: int = Field(default=2_000_000, ge=0)

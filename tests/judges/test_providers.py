@@ -1,30 +1,34 @@
+import base64
 import json
 import os
 import stat
+import struct
 import subprocess
 import sys
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from loopback_model import ModelServer, Raw
+from loopback_model import ModelServer, Raw, events
 from support import write
 
+from qualitygate import retrying
 from qualitygate.errors import GateError
-from qualitygate.judges import base
 from qualitygate.judges.base import ProviderError
 from qualitygate.judges.cache import answers_folder
-from qualitygate.judges.providers import provider_for, resolve_judge
+from qualitygate.judges.providers import choose_judge, provider_for
 from qualitygate.judges.tokens import DailyTokens, estimate_tokens
 from qualitygate.settings.base import validated
 from qualitygate.settings.config import load_config
 from qualitygate.settings.judge import JudgeSettings
 
+STREAM = {"content-type": "text/event-stream"}
 SCHEMA = {"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"], "additionalProperties": False}
 
 
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
-    monkeypatch.setattr(base, "_FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(retrying, "FIRST_PAUSE", 0.001)
 
 
 def claude(server, monkeypatch, **settings):
@@ -32,20 +36,22 @@ def claude(server, monkeypatch, **settings):
     return provider_for(JudgeSettings(name="claude", **settings))
 
 
-def compatible(server, **settings):
+def compatible(server, monkeypatch=None, **settings):
     return provider_for(JudgeSettings(name="openai", model="small", base_url=f"{server.url}/v1/", **settings))
 
 
-def test_claude_gets_a_schema_and_marks_the_shared_parts_for_caching(monkeypatch):
+def test_claude_gets_a_schema_and_marks_for_caching_only_what_will_be_reused(monkeypatch):
     with ModelServer(Raw({"n": 4}, tokens=(120, 7))) as server:
         provider = claude(server, monkeypatch, effort="low")
         reply = provider.complete("be brief", "how many?", SCHEMA, context="four pears")
-    [asked] = server.requests
+        assert (reply.data, provider.usage.input_tokens, provider.usage.output_tokens) == ({"n": 4}, 120, 7)
+        provider.complete("be brief", "how many?", SCHEMA, context="four pears", reused=True)
+    once, asked = server.requests
+    assert "cache_control" not in json.dumps(once.body) and once.body["stream"]
     cached = {"type": "text", "cache_control": {"type": "ephemeral"}}
-    assert (reply.data, provider.usage.input_tokens, provider.usage.output_tokens) == ({"n": 4}, 120, 7)
     assert asked.path == "/v1/messages" and "loopback-key" in json.dumps(asked.headers)
     assert asked.body["output_config"] == {"effort": "low", "format": {"type": "json_schema", "schema": SCHEMA}}
-    assert asked.body["system"] == [cached | {"text": "be brief"}]
+    assert asked.body["system"] == [{"type": "text", "text": "be brief"}]
     assert asked.body["messages"][0]["content"] == [
         cached | {"text": "four pears"},
         {"type": "text", "text": "how many?"},
@@ -85,10 +91,145 @@ def test_a_failure_ends_after_bounded_retries_and_names_its_cause(monkeypatch, a
     assert "loopback-key" not in str(raised.value)
 
 
-@pytest.mark.parametrize("stall", [Raw(delay=600), Raw(trickle=True)])
-def test_a_stall_ends_at_the_deadline(monkeypatch, stall):
-    with ModelServer(stall) as server, pytest.raises(ProviderError, match="no answer in time"):
-        claude(server, monkeypatch, timeout=0.3).complete("system", "prompt")
+@pytest.mark.parametrize("connect", [claude, compatible])
+@pytest.mark.parametrize("stall", [Raw(delay=600), Raw("half an answer", pause=600)])
+def test_silence_ends_an_attempt(monkeypatch, connect, stall):
+    with ModelServer(stall) as server, pytest.raises(ProviderError, match=r"silent for 0.2 seconds.*2 attempts"):
+        connect(server, monkeypatch, timeout=0.2, retries=1).complete("system", "prompt")
+
+
+@pytest.mark.parametrize("connect", [claude, compatible])
+def test_an_answer_that_keeps_coming_may_outlast_the_timeout_but_not_the_deadline(monkeypatch, connect):
+    with ModelServer([Raw("slow and whole", pause=0.3), Raw(trickle=True)]) as server:
+        assert connect(server, monkeypatch, timeout=1, retries=0).complete("system", "prompt").text == "slow and whole"
+        with pytest.raises(ProviderError, match=r"no whole answer within 0\.3 seconds"):
+            connect(server, monkeypatch, deadline=0.3).complete("system", "prompt")
+
+
+def error(status, kind, message, **more):
+    return Raw(status=status, body=json.dumps({"error": {"type": kind, "message": message, **more}}).encode())
+
+
+@pytest.mark.parametrize(
+    ("connect", "answer", "reason"),
+    [
+        (claude, error(400, "invalid_request_error", "You have reached your usage limits."), "reached your usage"),
+        (
+            claude,
+            error(429, "rate_limit_error", "Paused.", details={"error_code": "enforced_spend_limit_reached"}),
+            "spending limit: Paused .*enforced_spend_limit_reached",
+        ),
+        (claude, Raw(stop="refusal", details={"type": "refusal", "category": "cyber"}), r"refused to answer \(cyber"),
+        (compatible, error(429, "insufficient_quota", "No credit.", code="credit_balance_exhausted"), "credit_balance"),
+    ],
+)
+def test_the_services_own_cause_is_given_and_not_tried_again(monkeypatch, connect, answer, reason):
+    with ModelServer(answer) as server, pytest.raises(ProviderError, match=reason):
+        connect(server, monkeypatch).complete("system", "prompt")
+    assert len(server.requests) == 1
+
+
+def test_a_message_that_repeats_the_request_or_the_key_loses_those_parts(monkeypatch):
+    echo = error(400, "invalid_request_error", "Cannot parse 'the biopsy results came back' for loopback-key here")
+    with ModelServer(echo) as server, pytest.raises(ProviderError, match="Cannot parse '…' for …here"):
+        claude(server, monkeypatch).complete("system", "Dear Ann,\nthe biopsy results came back.")
+
+
+def test_an_error_in_the_middle_of_a_stream_is_tried_again(monkeypatch):
+    overloaded = b'event: error\ndata: {"type": "error", "error": {"type": "overloaded_error", "message": "Busy"}}\n\n'
+    with ModelServer([Raw(body=overloaded, headers=STREAM), "whole"]) as server:
+        assert claude(server, monkeypatch).complete("system", "prompt").text == "whole"
+
+
+def test_a_gateway_that_does_not_stream_is_understood(monkeypatch):
+    message = {"content": [{"type": "text", "text": "a"}], "stop_reason": "end_turn", "usage": {"input_tokens": 1}}
+    completion = {"choices": [{"message": {"content": "b"}, "finish_reason": "stop"}]}
+    with ModelServer([Raw(body=json.dumps(body).encode()) for body in (message, completion)]) as server:
+        assert [each(server, monkeypatch).complete("s", "p").text for each in (claude, compatible)] == ["a", "b"]
+
+
+@pytest.mark.parametrize("profile", [None, "default", "work"])
+def test_auto_signs_in_by_a_token_or_a_profile(monkeypatch, tmp_path, profile):
+    with ModelServer("ready") as server:
+        if profile:
+            settings = {"authentication": {"type": "user_oauth"}, "base_url": server.url}
+            token = {"type": "oauth_token", "access_token": "the-token"}
+            files = {f"configs/{profile}.json": json.dumps(settings), f"credentials/{profile}.json": json.dumps(token)}
+            write(tmp_path / "sdk", files | ({"active_config": "work"} if profile == "work" else {}))
+            (tmp_path / "sdk" / "credentials" / f"{profile}.json").chmod(0o600)
+            monkeypatch.setenv("ANTHROPIC_CONFIG_DIR", str(tmp_path / "sdk"))
+        else:
+            monkeypatch.setenv("ANTHROPIC_AUTH_TOKEN", "the-token")
+            monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
+        provider = provider_for(JudgeSettings(), has_mail=False)
+        assert provider.destination == server.url
+        assert provider.complete("system", "prompt").text == "ready"
+    assert server.requests[0].headers["authorization"] == "Bearer the-token"
+
+
+def as_aws_frame(event):
+    """One message of AWS's binary event stream."""
+    pairs = {b":message-type": b"event", b":event-type": b"chunk"}.items()
+    headers = b"".join(bytes([len(name)]) + name + struct.pack(">BH", 7, len(value)) + value for name, value in pairs)
+    payload = json.dumps({"bytes": base64.b64encode(json.dumps(event).encode()).decode()}).encode()
+    prelude = struct.pack(">II", len(headers) + len(payload) + 16, len(headers))
+    frame = prelude + struct.pack(">I", zlib.crc32(prelude)) + headers + payload
+    return frame + struct.pack(">I", zlib.crc32(frame))
+
+
+@pytest.mark.parametrize(("cloud", "path"), [("bedrock", "/model/m/invoke-with"), ("vertex", "/projects/mine/")])
+def test_claude_answers_through_a_cloud(monkeypatch, cloud, path):
+    content = [{"type": "thinking", "thinking": ""}, {"type": "text", "text": "ready"}]
+    usage = {"input_tokens": 5, "output_tokens": 1}
+    stream = list(events({"content": content, "stop_reason": "end_turn", "stop_details": None, "usage": usage}))
+    frames = Raw(
+        body=b"".join(map(as_aws_frame, stream)), headers={"content-type": "application/vnd.amazon.eventstream"}
+    )
+    variables = {"AWS_REGION": "eu-west-1", "CLOUD_ML_REGION": "global", "ANTHROPIC_VERTEX_PROJECT_ID": "mine"}
+    for name, value in (variables | {"TOKEN": "the-token", "ANTHROPIC_API_KEY": "not-for-a-cloud"}).items():
+        monkeypatch.setenv(name, value)
+    with ModelServer(frames if cloud == "bedrock" else "ready") as server:
+        provider = provider_for(JudgeSettings(name=cloud, model="m", base_url=server.url, key_env="TOKEN"))
+        assert provider.complete("system", "prompt").text == "ready"
+    [asked] = server.requests
+    assert asked.path.startswith(path) and asked.headers["authorization"] == "Bearer the-token"
+    assert "not-for-a-cloud" not in json.dumps(asked.headers)
+
+
+def test_a_reasoning_model_at_any_host_gets_the_newer_limit_and_more_room():
+    refused = error(400, "invalid_request_error", "Use 'max_completion_tokens' instead.", param="max_tokens")
+    with ModelServer(lambda asked: refused if "max_tokens" in asked.body else "thought through") as server:
+        provider = compatible(server, retries=0, effort="none")
+        replies = [provider.complete("system", "longer words " * 3_000) for _ in range(2)]
+    assert [(reply.text, reply.may_be_cut) for reply in replies] == [("thought through", False)] * 2
+    assert [asked.body.get("max_completion_tokens") for asked in server.requests] == [None, 32_000, 32_000]
+    assert server.requests[-1].body["reasoning_effort"] == "none"
+
+
+def test_ollamas_own_window_wins_over_a_larger_setting():
+    with ModelServer("ok") as server:
+        server.about = {"/api/ps": {"models": [{"name": "small:latest", "context_length": 4096}]}, "/api/generate": {}}
+        provider = compatible(server, window=16_384)
+        assert provider.window == 4_096
+        with pytest.raises(ProviderError, match=r"window of 4,096.*OLLAMA_CONTEXT_LENGTH"):
+            provider.complete("system", "word " * 4_000)
+    assert not server.requests
+
+
+@pytest.mark.parametrize(
+    ("window", "words", "read", "may_be_cut"),
+    [
+        (None, 500, 600, False),
+        (None, 6_000, 6_500, True),  # nobody knows the window
+        (16_384, 6_000, 6_500, False),
+        (16_384, 4_400, 4_095, True),  # just what a small window holds
+        (16_384, 6_000, 3_000, True),  # too few tokens for the text
+    ],
+)
+def test_input_that_may_have_been_dropped_is_told_even_from_the_cache(window, words, read, may_be_cut):
+    with ModelServer(Raw("fine", tokens=(read, 1))) as server:
+        replies = [compatible(server, window=window).complete("s", "word " * words, remember=True) for _ in range(2)]
+    assert [reply.may_be_cut for reply in replies] == [may_be_cut] * 2 and len(server.requests) == 1
 
 
 def test_a_passing_fault_is_retried_and_a_cut_off_answer_gets_more_room(monkeypatch):
@@ -118,7 +259,7 @@ def test_the_daily_cap_stops_a_request_before_it_is_sent(monkeypatch):
             claude(server, monkeypatch, daily_tokens=1_400).complete("system", "prompt")
     [asked] = server.requests
     assert asked.body["max_tokens"] < 1_400
-    assert DailyTokens("claude").spent() == 1_000
+    assert DailyTokens("claude").read().tokens == 1_000
 
 
 def test_runs_side_by_side_cannot_pass_the_cap():
@@ -166,12 +307,13 @@ def test_text_for_a_server_on_this_machine_goes_through_no_proxy_or_redirect(mon
     [
         (Raw("half", stop="length"), "cut off"),
         (Raw("", stop="content_filter"), "refused"),
-        (Raw("fine", tokens=(2_048, 1)), "read only 2,048 tokens"),
+        (Raw(body=b'data: {"choices": [{"delta": {"content": "ha"}}]}\n\n', headers=STREAM), "broke off"),
+        (Raw(body=b'data: {"error": {"message": "out of memory"}}\n\n', headers=STREAM), "out of memory"),
         (Raw(body=b'{"choices": []}'), "not a chat completion"),
         (Raw(status=500), "HTTP 500"),
     ],
 )
-def test_a_compatible_server_that_fails_or_drops_text_is_not_believed(answer, reason):
+def test_a_compatible_server_that_fails_is_not_believed(answer, reason):
     with ModelServer(answer) as server, pytest.raises(ProviderError, match=reason):
         compatible(server).complete("system", "word " * 6_000)
 
@@ -208,19 +350,22 @@ def fake_claude(tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the fake program is a script")
-def test_the_claude_program_runs_with_tools_and_hooks_off(fake_claude, tmp_path):
+def test_the_claude_program_runs_with_tools_and_hooks_off_and_on_its_own_login(fake_claude, tmp_path, monkeypatch):
+    for variable in ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL", "CLAUDE_CODE_OAUTH_TOKEN"):
+        monkeypatch.setenv(variable, "for-the-sdk" if variable.startswith("ANTHROPIC") else "its-own")
     usage = {"input_tokens": 3, "cache_read_input_tokens": 40, "output_tokens": 9}
     provider = fake_claude({"subtype": "success", "is_error": False, "structured_output": {"n": 6}, "usage": usage})
     reply = provider.complete("private system", "private mail", SCHEMA)
     call = json.loads((tmp_path / "call.json").read_text())
     after = dict(zip(call["arguments"], call["arguments"][1:], strict=False))
-    assert (reply.data, reply.input_tokens, reply.output_tokens) == ({"n": 6}, 43, 9)
+    assert (reply.data, reply.tokens.all_input, reply.tokens.output) == ({"n": 6}, 43, 9)
     assert (after["--tools"], json.loads(after["--settings"])) == ("", {"disableAllHooks": True})
     assert {"-p", "--safe-mode", "--strict-mcp-config", "--no-session-persistence"} <= set(call["arguments"])
     assert json.loads(after["--json-schema"]) == SCHEMA
     assert (call["system"], call["stdin"], call["folder"]) == ("private system", "private mail", ["system.txt"])
     assert "private" not in " ".join(call["arguments"]).replace(after["--system-prompt-file"], "")
     assert call["variables"]["CLAUDE_CODE_DISABLE_ATTACHMENTS"] == "1"
+    assert "for-the-sdk" not in call["variables"].values() and "its-own" in call["variables"].values()
     assert "QUALITYGATE_HOME" not in call["variables"]
 
 
@@ -242,7 +387,7 @@ def test_a_failure_of_the_claude_program_is_no_answer(fake_claude, result, reaso
 
 def test_auto_is_settled_by_the_agents_variable_then_the_general_one_then_the_key(monkeypatch):
     def chosen(agent, name="auto"):
-        settings = resolve_judge(JudgeSettings(name=name), agent)
+        settings = choose_judge(JudgeSettings(name=name), agent, has_mail=False)[0]
         return settings.name, settings.model
 
     assert chosen("news") == ("local", None)
@@ -282,7 +427,7 @@ def test_a_key_in_the_address_is_refused_without_being_repeated():
 def test_an_agents_auto_never_undoes_the_top_level_choice(home, monkeypatch, top, own):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "key")
     write(home, {"qualitygate.toml": f'judge = "{top}"\n[agents.mail]\njudge = {own}\n'})
-    assert resolve_judge(load_config().check_settings("mail").judge, "mail").name == top
+    assert choose_judge(load_config().check_settings("mail").judge, "mail", has_mail=False)[0].name == top
 
 
 def test_an_agents_variable_can_keep_its_text_here_but_cannot_send_it_out(monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 from loopback_model import ModelServer, Raw
 from support import NOW, check, flagged, run, write
 
-from qualitygate.judges import base
+from qualitygate import retrying
 
 NEWS = """Quillon council weighs a tram line
 
@@ -26,7 +26,7 @@ RULE = '[[rule]]\nsay = "Say who objects to any plan"\n'
 
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
-    monkeypatch.setattr(base, "_FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(retrying, "FIRST_PAUSE", 0.001)
 
 
 @pytest.fixture
@@ -146,7 +146,7 @@ def test_skipped_claims_alone_are_asked_again(judged):
     + [Raw(delay=600)],
 )
 def test_a_failed_judge_is_never_green_and_the_findings_of_code_stand(judged, failure):
-    settings = "timeout = 0.3" if getattr(failure, "delay", 0) else ""
+    settings = "deadline = 0.3" if getattr(failure, "delay", 0) else ""
     verdict, _ = judged(failure, rules=RULE, settings=settings)
     assert (verdict.badge, verdict.factcheck.status, verdict.logic.status) == ("yellow", "FAIL", "FAIL")
     assert verdict.factcheck.judge_error.endswith("2 claims and 1 rule went unchecked")

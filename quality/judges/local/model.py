@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import onnxruntime
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from qualitygate.errors import GateError
-from qualitygate.judges.local import layout
+from qualitygate.judges.local import layout, unavailable
 from qualitygate.judges.local.weights import ModelFiles, find_files
 
 _START, _SEPARATOR, _UNKNOWN = 1, 2, 3
@@ -31,6 +30,8 @@ class Reading(NamedTuple):
 
 class Entailment:
     def __init__(self, found: ModelFiles) -> None:
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = thread_count()
         options.log_severity_level = 4
@@ -87,6 +88,8 @@ _failed: dict[Path | None, tuple[float, str]] = {}
 
 def load_model(folder: Path | None = None) -> Entailment:
     """Once for each process. A failure is remembered for a while, so that a batch waits for the network once."""
+    if reason := unavailable():
+        raise GateError(reason)
     with _lock:
         if folder not in _loaded:
             if folder in _failed and time.monotonic() < _failed[folder][0]:
