@@ -172,7 +172,7 @@ def split_ticker(ticker: str) -> tuple[str, Exchange | None]:
         first, _, second = (part.strip() for part in ticker.partition(":"))
         for bare, name in ((second, first), (first, second)):
             if exchange := find_exchange(name):
-                return bare, exchange
+                return bare, exchange_called_tse(bare) if name.upper() == "TSE" else exchange
     if match := re.fullmatch(r"(\S+)[. ]([A-Za-z]{1,4})", ticker):
         suffix = match[2].lower()
         exchange = _DIRECTORY.by_suffix.get(suffix) or (
@@ -181,6 +181,12 @@ def split_ticker(ticker: str) -> tuple[str, Exchange | None]:
         if exchange and (ticker.isupper() or " " not in ticker):
             return match[1], exchange
     return ticker, None
+
+
+def exchange_called_tse(ticker: str, currency: str = "") -> Exchange:
+    """Toronto, Tokyo and Taipei all go by TSE. The currency tells which; else Toronto's tickers are letters."""
+    by_ticker = "JPY" if ticker[:1].isdigit() else "CAD"
+    return _DIRECTORY.by_currency[currency if currency in ("CAD", "JPY", "TWD") else by_ticker]
 
 
 def exchange_of_zone(zone: str) -> Exchange:

@@ -1,15 +1,21 @@
 """Runs the freshness check."""
 
 import re
+from collections.abc import Mapping
 from datetime import date
 
 from qualitygate.calendars import exchange_of_zone
 from qualitygate.checks.case import Case
-from qualitygate.checks.freshness.documents import DocumentCheck
+from qualitygate.checks.freshness.data import check_data, check_unread_prices
+from qualitygate.checks.freshness.mail import check_mail
+from qualitygate.checks.freshness.news import check_news
 from qualitygate.checks.freshness.prices import check_prices
-from qualitygate.checks.freshness.survey import LIMITS, Survey, spelt
+from qualitygate.checks.freshness.roles import documents_by_role
+from qualitygate.checks.freshness.survey import AGE_LIMITS, Survey, spelt_day
+from qualitygate.checks.freshness.usage import Usage
 from qualitygate.portfolio.model import Portfolio
 from qualitygate.sources import columns
+from qualitygate.sources.model import Document
 from qualitygate.text.claims import Claim
 from qualitygate.text.vocabulary import word_set
 from qualitygate.verdict import Evidence, FreshnessResult
@@ -21,12 +27,18 @@ _TITLE = re.compile(
 )
 _COVERS_A_PERIOD = re.compile(r"\b(?:week|month|quarter|year|since|from|ended|ending)", re.I)
 _LONGEST_TITLE = 90
+_MOST_TITLE_WORDS = 9
 
 
-def check_freshness(case: Case) -> FreshnessResult:
-    survey, portfolio = Survey(case), case.portfolio
+def check_freshness(case: Case, cited: Mapping[Claim, list[Document]] | None = None) -> FreshnessResult:
+    """`cited` gives the documents that a judge cited for each claim, which then decide what the report relies on."""
+    survey, portfolio = Survey(case, Usage(case, cited)), case.portfolio
     check_prices(survey, portfolio)
-    DocumentCheck(survey, portfolio).run()
+    documents = documents_by_role(survey)
+    check_mail(survey, documents["mail"])
+    check_news(survey, documents["news"])
+    check_data(survey, documents["data"])
+    check_unread_prices(survey, documents["market"])
     # Old data explains an old date on the report: one fault gives one finding.
     if not survey.result.stale_items:
         _check_own_date(survey, portfolio)
@@ -51,10 +63,10 @@ def _check_own_date(survey: Survey, portfolio: Portfolio) -> None:
         {exchange_of_zone(case.settings.timezone)} if case.settings.kind == "financial" and not calendars else set()
     )
     sessions = [calendar.last_session(case.now) for calendar in calendars if not calendar.never_closes]
-    limit, moment = max(case.settings.max_age or LIMITS["data"], LIMITS["data"]), case.moment(day)
+    limit, moment = max(case.settings.max_age or AGE_LIMITS["data"], AGE_LIMITS["data"]), case.moment(day)
     survey.count(None)
     if survey.age(moment) > limit and day < min(sessions, default=date.max) and case.settings.role != "reference":
-        reason = f"the report is dated {spelt(day)}, and today is {spelt(case.today)}"
+        reason = f"the report is dated {spelt_day(day)}, and today is {spelt_day(case.today)}"
         evidence = [Evidence(place="the report", quote=claim.text[:400])]
         span = claim.locate(mention.start, mention.end)
         survey.flag("report_date", "the report's own date", (day, moment), reason, evidence, span)
@@ -70,7 +82,7 @@ def _datelines(case: Case) -> list[Claim]:
         claim
         for claim in titles
         if len(claim.text) <= _LONGEST_TITLE and not _COVERS_A_PERIOD.search(claim.text)
-        if (_TITLE.search(claim.text) and len(claim.stems) <= 9)
+        if (_TITLE.search(claim.text) and len(claim.stems) <= _MOST_TITLE_WORDS)
         or any(
             len(claim.text) - len(mention.text) < 4 or (mention.weekday is not None and claim.block.kind == "heading")
             for mention in claim.dates

@@ -6,74 +6,102 @@ from decimal import Decimal
 
 from qualitygate.calendars import Exchange, exchange_of_currency, exchange_of_zone, find_exchange
 from qualitygate.errors import GateError
-from qualitygate.portfolio.amounts import HUNDREDTH, ONE, UNKNOWN, Amount, total
+from qualitygate.portfolio.amounts import ONE, UNKNOWN, Amount, total
 from qualitygate.portfolio.model import Holding, Portfolio
-from qualitygate.portfolio.reading import pricing
+from qualitygate.portfolio.reading import positions, pricing
 from qualitygate.portfolio.reading.account import Account
 from qualitygate.portfolio.reading.gathering import Gathering
-from qualitygate.portfolio.reading.hints import Hints
+from qualitygate.portfolio.reading.headers import PENCE, rate_direction
 from qualitygate.portfolio.reading.registry import Draft
-from qualitygate.portfolio.reading.symbols import currency_pair
+from qualitygate.portfolio.symbols import currency_pair
 from qualitygate.settings.checks import CheckSettings
 from qualitygate.sources.model import Document, Source
-from qualitygate.text.claims import Report
 
 __all__ = ["Holding", "Portfolio", "read_portfolio"]
 
-# Rough worth in US dollars. It tells only which way round a rate is quoted, and never enters a sum.
-_WORTH = {"USD": 1, "EUR": 1.12, "GBP": 1.3, "CHF": 1.2, "CAD": 0.73, "AUD": 0.66, "NZD": 0.6, "SGD": 0.76}
-_WORTH |= {"JPY": 0.007, "HKD": 0.13, "CNY": 0.14, "INR": 0.012, "SEK": 0.1, "KRW": 0.0007, "PLN": 0.26}
-_WILD_PCT = 45
+_MOST_GAPS = 20
 
 
-def read_portfolio(
-    sources: list[Source], settings: CheckSettings, now: datetime, report: Report | None = None
-) -> Portfolio:
-    """`report` helps to tell what a source's unlabelled numbers are; see `Hints`."""
+def read_portfolio(sources: list[Source], settings: CheckSettings, now: datetime, _report: object = None) -> Portfolio:
+    """What the sources leave open, such as a price's unit, stays unknown and is named in `unread`."""
     documents = [document for source in sources for document in source.documents]
-    gathering = Gathering(settings, now, report)
+    gathering = Gathering(settings, now)
     gathering.gather(documents)
     drafts, account = gathering.registry.drafts, gathering.account
     portfolio = Portfolio(stated=account.stated, sources=account.sources, targets=_in_percent(account.targets))
     if not drafts:
         return portfolio
-    hints = Hints(report, documents)
     for draft in drafts:
-        pricing.describe(draft)
+        pricing.read_listing(draft)
         _place(draft, settings)
-        pricing.read_prices(draft, draft.holding.calendar)
-        pricing.read_position(draft)
-        _settle_unit(draft.holding, hints)
+        pricing.read_prices(draft)
     portfolio.instruments = [draft.holding for draft in drafts]
-    hints.find_names(portfolio)
-    if not any(item.is_held for item in portfolio.instruments):
-        hints.find_quantities(portfolio)
-    hints.find_cents(portfolio)
-    securities = [item for item in portfolio.instruments if item.kind == "security"]
-    held = [item for item in portfolio.instruments if item.is_held]
-    portfolio.holdings = held or [item for item in securities if item["price"]]
     _read_splits(portfolio, documents)
+    _read_positions(drafts)
+    held = [item for item in portfolio.instruments if item.is_held]
+    portfolio.holdings = held or [item for item in portfolio.instruments if item.kind == "security" and item["price"]]
     for item in portfolio.instruments:
-        pricing.derive_change(item, item.calendar)
-    _drop_wild_moves(portfolio)
+        pricing.derive_change(item)
+        _name_amounts(item)
     portfolio.currency = account.currency or _main_currency(portfolio, drafts, account, settings)
     portfolio.is_currency_stated = bool(account.currency) or all(map(_currency, portfolio.holdings))
     for draft in drafts:
-        _convert(draft, portfolio, account)
+        _convert(draft, portfolio)
+        _name_amounts(draft.holding)
     portfolio.cash = _cash(portfolio, account)
-    if not account.cash and (cash := hints.find_cash(portfolio)):
-        portfolio.cash = cash
-    if any(item["price"] for item in held):
-        lacking = ((item, "quantity" if item["price"] else "price") for item in held if not item["value"])
-        portfolio.unread += [
-            f"totals were not checked: no {what} could be read for {item.label}" for item, what in lacking
-        ][:20]
+    portfolio.has_unvalued_cash = bool(account.cash) and not portfolio.cash
+    _weigh(portfolio)
+    portfolio.unread = _gaps(portfolio)[:_MOST_GAPS] if any(item["price"] for item in held) else []
+    return portfolio
+
+
+def _read_positions(drafts: list[Draft]) -> None:
+    # Beside a list of positions, a list of trades is only their history.
+    has_positions = any("quantity" in sheet.fields for draft in drafts for sheet in draft.rows)
+    for draft in drafts:
+        positions.read_position(draft, uses_trades=not has_positions)
+        positions.settle_unit(draft)
+    files_of_shares = {draft.holding.source for draft in drafts if draft.holding.is_traded and draft.holding.is_held}
+    for draft in drafts:
+        holding = draft.holding
+        sheet = next((sheet for sheet in draft.rows if "quantity" in sheet.fields), None)
+        if sheet and sheet.is_log_or_trades:
+            holding.gap = f"{sheet.table.source} could list its trades or its daily positions"
+        elif files_of_shares and holding.is_held and holding["price"] and holding.source not in files_of_shares:
+            holding.gap = f"nothing shows that {holding.source} lists investments"
+        else:
+            continue
+        holding.amounts |= {"quantity": UNKNOWN, "value": UNKNOWN}
+
+
+def _name_amounts(holding: Holding) -> None:
+    holding.amounts = {name: amount.of(holding.symbol) for name, amount in holding.amounts.items()}
+
+
+def _weigh(portfolio: Portfolio) -> None:
     targets = _in_percent({item.symbol: item["target_pct"] for item in portfolio.holdings if item["target_pct"]})
+    whole = portfolio.total.settled()
     for item in portfolio.holdings:
-        item.amounts["weight_pct"] = item["value"].percent_of(portfolio.total.settled()) or item["weight_pct"]
+        item.amounts["weight_pct"] = item["value"].percent_of(whole) or item["weight_pct"]
         named = (portfolio.targets.get(name.lower()) for name in item.aliases)
         item.amounts["target_pct"] = targets.get(item.symbol) or next(filter(None, named), UNKNOWN)
-    return portfolio
+
+
+def _gaps(portfolio: Portfolio) -> list[str]:
+    gaps = []
+    for item in portfolio.holdings:
+        if not item["value"]:
+            lacking = f"no {'quantity' if item['price'] else 'price'} could be read for {item.label}"
+            gaps.append(f"{item.label}: {item.gap}" if item.gap else lacking)
+        elif not item.fx:
+            gaps.append(f"no source says what one {item.currency} is in {portfolio.currency}")
+    if portfolio.has_unvalued_cash:
+        gaps.append(f"no source says what the foreign cash is in {portfolio.currency}")
+    return [f"totals were not checked: {gap}" for gap in dict.fromkeys(gaps)] + [
+        f"the day's move of {item.label} was not checked: its previous close is missing or not credible"
+        for item in portfolio.holdings
+        if len(item.bars) > 1 and not item["change_pct"]
+    ]
 
 
 def stated_exchange(settings: CheckSettings, source: str) -> Exchange | None:
@@ -91,34 +119,6 @@ def _place(draft: Draft, settings: CheckSettings) -> None:
     home = exchange_of_zone(settings.timezone)
     abroad = exchange_of_currency(holding.currency) if holding.currency != home.currency else None
     holding.calendar = holding.exchange or abroad or home
-
-
-def _settle_unit(holding: Holding, hints: Hints) -> None:
-    """London quotes come in pence and bonds per hundred, often unsaid. A stated value shows it best."""
-    price, worth = holding["price"], holding["quantity"] * holding["price"]
-    if worth and holding["value"]:
-        ratio = (holding["value"] / worth).value
-        if abs(ratio * 100 - 1) < Decimal("0.02") and holding.currency != "JPY":
-            holding.unit = HUNDREDTH
-        elif abs(ratio - 100) < 1:
-            holding.unit = Amount(Decimal(100))
-    elif (
-        price and holding.calendar.currency == "GBP" and holding.currency in ("", "GBP") and holding.kind == "security"
-    ):
-        is_in_pence = hints.is_in_pence(price.value)
-        if is_in_pence or (is_in_pence is None and holding.exchange and not holding.currency):
-            holding.unit = HUNDREDTH
-
-
-def _drop_wild_moves(portfolio: Portfolio) -> None:
-    """One share may halve in a day. Where most seem to, a column was misread, and no move is known."""
-    wild = [item for item in portfolio.holdings if abs(item["change_pct"].value) > _WILD_PCT]
-    if len(wild) > 2 and len(wild) * 2 > len(portfolio.holdings):
-        portfolio.unread.append(
-            f"daily moves were not checked: the previous closes in {wild[0].source} are not credible"
-        )
-        for item in portfolio.holdings:
-            item.amounts |= dict.fromkeys(("previous_close", "change", "change_pct"), UNKNOWN)
 
 
 def _read_splits(portfolio: Portfolio, documents: list[Document]) -> None:
@@ -144,43 +144,45 @@ def _main_currency(portfolio: Portfolio, drafts: list[Draft], account: Account, 
     if not used:
         of_cash = next((currency for _, currency in account.cash if currency), "")
         return of_cash or ("USD" if all(item.calendar.never_closes for item in portfolio.holdings) else home)
-    if home in used or (len(used) > 1 and all(_rate(portfolio, account, code, home)[0] for code in used)):
+    if home in used or (len(used) > 1 and all(_rate(portfolio, code, home)[0] for code in used)):
         return home
     return used.most_common(1)[0][0]
 
 
-def _rate(portfolio: Portfolio, account: Account, source: str, goal: str) -> tuple[Amount, Amount]:
+def _rate(portfolio: Portfolio, source: str, goal: str) -> tuple[Amount, Amount]:
     """The latest and the previous price of one currency in another."""
-    if source in ("", goal):
-        return ONE, ONE
-    loose = account.loose_rates.get(source) or account.loose_rates.get(goal, UNKNOWN)
-    return portfolio.rate(source, goal) or (_right_way_up(loose, source, goal), UNKNOWN)
+    return (ONE, ONE) if source in ("", goal) else portfolio.rate(source, goal) or (UNKNOWN, UNKNOWN)
 
 
-def _right_way_up(rate: Amount, source: str, goal: str) -> Amount:
-    usual = Amount(Decimal(_WORTH.get(source, 0.1) / _WORTH.get(goal, 0.1)))
-    return ONE / rate if pricing.is_nearer(ONE / rate, rate, usual) else rate
-
-
-def _convert(draft: Draft, portfolio: Portfolio, account: Account) -> None:
+def _convert(draft: Draft, portfolio: Portfolio) -> None:
     holding = draft.holding
     pair = currency_pair(holding.symbol)
     holding.currency = pair[1] if pair else _currency(holding) or portfolio.currency
-    holding.fx, holding.previous_fx = _rate(portfolio, account, holding.currency, portfolio.currency)
-    if holding["fx"] and holding.currency != portfolio.currency:
-        holding.fx = _right_way_up(holding["fx"], holding.currency, portfolio.currency)
-    valued_in = {sheet.currency_of(rows[0], "value") for sheet, rows in draft.rows.items()}
-    pricing.derive_value(holding, portfolio.currency in valued_in)
+    holding.fx, holding.previous_fx = _rate(portfolio, holding.currency, portfolio.currency)
+    for sheet, rows in draft.rows.items() if holding.currency != portfolio.currency else ():
+        heading = sheet.table.columns[sheet.fields["fx"]] if "fx" in sheet.fields else ""
+        if rate_direction(heading, holding.currency, portfolio.currency) == (holding.currency, portfolio.currency):
+            holding.fx = sheet.amount(rows[-1], "fx") or holding.fx
+    positions.derive_value(draft, portfolio.currency)
 
 
 def _cash(portfolio: Portfolio, account: Account) -> Amount:
-    """The same balance given twice counts once."""
-    balances = {(amount.value, currency or portfolio.currency): amount for amount, currency in account.cash}
-    portfolio.stated |= {f"cash {currency} {value}": amount for (value, currency), amount in balances.items()}
+    """A balance that is given again counts once, but two rows of one table are two accounts."""
+    balances: dict[tuple[Decimal, str], list[Amount]] = {}
+    for amount, stated in account.cash:
+        alike = balances.setdefault((amount.value, stated.replace(PENCE, "GBP") or portfolio.currency), [])
+        if not alike or _are_two_rows(alike[0], amount):
+            alike.append(amount)
     return total(
-        amount * _rate(portfolio, account, currency.replace("GBX", "GBP"), portfolio.currency)[0]
-        for (_, currency), amount in balances.items()
+        amount.of("cash") * _rate(portfolio, currency, portfolio.currency)[0]
+        for (_, currency), alike in balances.items()
+        for amount in alike
     )
+
+
+def _are_two_rows(one: Amount, other: Amount) -> bool:
+    first, second = one.origin, other.origin
+    return isinstance(first, tuple) and isinstance(second, tuple) and first[0] is second[0] and first[1] != second[1]
 
 
 def _in_percent(targets: dict[str, Amount]) -> dict[str, Amount]:

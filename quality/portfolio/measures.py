@@ -12,6 +12,7 @@ def holding_measures(holding: Holding) -> dict[str, Amount]:
     given = ("price", "previous_close", "change", "change_pct", "quantity", "value", "weight_pct", "target_pct")
     gain = _gain(holding)
     return {name: holding[name] for name in given} | {
+        "adjusted_change_pct": holding["adjusted_change_pct"],
         "day_gain": _day_gain(holding),
         "cost": holding["cost"] if gain else UNKNOWN,
         "gain": gain,
@@ -27,9 +28,9 @@ def sum_measures(holdings: Sequence[Holding], portfolio: Portfolio) -> dict[str,
         "value": value,
         "weight_pct": value.percent_of(portfolio.total.settled()),
         "day_gain": day_gain,
-        "change_pct": day_gain.settled().percent_of(value - day_gain.settled()),
+        "change_pct": day_gain.settled().percent_of(abs(value - day_gain.settled())),
         "gain": gain,
-        "gain_pct": gain.settled().percent_of(value - gain.settled()),
+        "gain_pct": gain.settled().percent_of(abs(value - gain.settled())),
     }
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from qualitygate.calendars import NEW_YORK, Exchange
 from qualitygate.portfolio.amounts import ONE, UNKNOWN, Amount, total
 from qualitygate.portfolio.names import NameIndex
-from qualitygate.portfolio.reading.symbols import InstrumentKind, currency_pair
+from qualitygate.portfolio.symbols import InstrumentKind, currency_pair
 from qualitygate.sources.model import Stamp, Table
 from qualitygate.text.claims import Claim
 from qualitygate.verdict import Evidence
@@ -44,7 +44,8 @@ class Holding:
     kind: InstrumentKind = "security"
     aliases: list[str] = field(default_factory=list)
     amounts: dict[str, Amount] = field(default_factory=dict)
-    """By field: those of a rule, and `cost`, `unit_cost`, `target_pct`, `open`, `high`, `low` and `volume`."""
+    """By field: those of a rule, and `cost`, `unit_cost`, `target_pct`, `multiplier`, `open`, `high`, `low`,
+    `volume`, and on a day when a dividend came off its price, `adjusted_change_pct`."""
     extras: dict[str, Amount] = field(default_factory=dict)
     """The other numbers in its rows, by column name."""
     groups: dict[str, str] = field(default_factory=dict)
@@ -56,7 +57,7 @@ class Holding:
     splits: dict[date, Amount] = field(default_factory=dict)
     currency: str = ""
     unit: Amount = ONE
-    """The quote's unit in its currency: 0.01 for pence."""
+    """The quote's unit in its currency: 0.01 for pence, 100 for an option. Unknown where sources leave it open."""
     fx: Amount = ONE
     """Its currency in the portfolio's. Unknown where they differ and the sources state no rate."""
     previous_fx: Amount = UNKNOWN
@@ -69,6 +70,10 @@ class Holding:
     day: date | None = None
     """The trading day that its price belongs to."""
     is_held: bool = False
+    is_traded: bool = True
+    """False where nothing shows that its price is one of a market, as on an invoice."""
+    gap: str = ""
+    """Why it cannot be valued, where the sources leave something open."""
     is_dated_by_export: bool = False
     date_doubt: str = ""
     """Why its date cannot be read with certainty."""
@@ -144,6 +149,8 @@ class Portfolio:
     instruments: list[Holding] = field(default_factory=list)
     """The holdings, and the watched shares, indices and rates beside them."""
     cash: Amount = UNKNOWN
+    has_unvalued_cash: bool = False
+    """Some is in a currency that the sources give no rate for."""
     currency: str = ""
     is_currency_stated: bool = True
     """False where it is only that of the user's country."""
@@ -163,7 +170,7 @@ class Portfolio:
     @cached_property
     def total(self) -> Amount:
         """With cash."""
-        return self.invested + self.cash if self.cash else self.invested
+        return self.invested + self.cash if self.cash or self.has_unvalued_cash else self.invested
 
     @cached_property
     def names(self) -> NameIndex[Holding]:

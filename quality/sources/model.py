@@ -142,6 +142,7 @@ class Document:
     """Who wrote it, where that is another model: `a sub-agent`."""
     is_timeless: bool = False
     """A calendar, or a list of tasks or tickets: the dates in it do not tell how old it is."""
+    is_chat: bool = False
 
     @property
     def text(self) -> str:

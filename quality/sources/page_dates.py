@@ -13,7 +13,7 @@ from qualitygate.sources.columns import names
 from qualitygate.sources.datelines import find_dateline, says_published
 from qualitygate.sources.markup import Element, parse, text_in
 from qualitygate.sources.model import Document, Stamp
-from qualitygate.sources.stamps import find_stamps, parse_stamp
+from qualitygate.sources.stamps import date_in_address, find_stamps, parse_stamp
 from qualitygate.sources.tidying import tidy, without_tags
 
 _PUBLISHED = names(
@@ -27,7 +27,6 @@ _UPDATED = names("articlemodifiedtime datemodified ogupdatedtime dctermsmodified
 _ARTICLE_TYPE = re.compile(r"Article|Posting|Report|PressRelease|Review|Recipe")
 _SAYS_UPDATED = re.compile(r"updated|modified", re.IGNORECASE)
 _SAYS_PUBLISHED = re.compile(r"publish|pubdate|entry-date|post-date|posted", re.IGNORECASE)
-_DATE_IN_URL = re.compile(r"[/_-]((?:19|20)\d\d)(?:([/_-])(\d\d?|[a-z]{3})\2(\d\d?(?=/)|\d\d)(?!\w)|(\d\d)(\d\d)(?=/))")
 _PUBLISHED_NAME = re.compile(
     r"(?:publish|publication|pub|post|release|creat)\w*(?:date|time|at)$|date\w*(?:publi|creat)"
 )
@@ -119,8 +118,7 @@ def guess_date(document: Document, html: str) -> None:
 def _publication(stated: list[str], shown: list[str], url: str) -> Stamp | None:
     """The first time that the page states, unless its address shows that it came out before."""
     stamps = [stamp for text in stated if (stamp := _first_stamp([text]))]
-    in_url = _DATE_IN_URL.search(url)
-    filed = parse_stamp("-".join(filter(None, in_url.group(1, 3, 4, 5, 6)))) if in_url else None
+    filed = date_in_address(url)
     if not stamps or (filed and stamps[0].toordinal() - filed.toordinal() > 1):
         return filed
     # Of two spellings of one moment, the publisher's own offset shows the day that readers saw.

@@ -105,6 +105,7 @@ def tabular_documents(file: File, tables: list[Table], notes: list[Row]) -> list
         elif table.rows:
             data.tables.append(tidy_cells(table))
             data.is_timeless |= entry_kind(first) == "task"
+            data.is_chat |= entry_kind(first) == "chat"
         else:
             add_paragraph(data, ", ".join(filter(None, table.columns)), "header")
     for note in notes:

@@ -65,6 +65,7 @@ _WEEKDAY = re.compile(rf"(?:(?:{'|'.join(WEEKDAYS)})\.?,? ?|[^\W\d]{{2,3}}(?:\.,
 _COMPACT = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)(?:[T ;]?(\d{4}(?:\d\d)?Z?))?")
 _EPOCH = re.compile(r"(?:/Date\()?([1-3]\d{9})(?:\d{3}){0,3}(?:\.\d+)?(?:(?:[-+]\d{4})?\)/)?")
 _C_TIME = re.compile(r"^\w{3} (\w{3} \d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$")
+_DATE_IN_URL = re.compile(r"[/_-]((?:19|20)\d\d)(?:([/_-])(\d\d?|[a-z]{3})\2(\d\d?(?=/)|\d\d)(?!\w)|(\d\d)(\d\d)(?=/))")
 _PACKED_CLOCK = re.compile(r"(\d\d?)(\d\d)(\d\d)")
 _AGO = re.compile(r"(\d{1,3}|an?) (min|hour|day|week|month|year)\w* ago", re.IGNORECASE)
 _MINUTES = {"min": 1, "hour": 60, "day": 1440, "week": 10_080, "month": 43_200, "year": 525_600}
@@ -169,6 +170,12 @@ def with_clock(day: Stamp, text: str) -> Stamp:
 
 def is_time_of_day(text: str) -> bool:
     return bool(_CLOCK_ALONE.fullmatch(text) or _PACKED_CLOCK.fullmatch(text))
+
+
+def date_in_address(url: str) -> Stamp | None:
+    """The day under which a site files a page, as in `/2026/03/10/`."""
+    found = _DATE_IN_URL.search(url)
+    return parse_stamp("-".join(filter(None, found.group(1, 3, 4, 5, 6)))) if found else None
 
 
 def count_back(text: str, asked: Stamp) -> Stamp | None:

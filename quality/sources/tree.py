@@ -159,6 +159,7 @@ class _Walk:
         for kind in ("task", "chat") if len(context) <= _DETAILED_FIELDS else ():
             if sum(entry_kind(item) == kind for item in sample) * 2 > len(sample):
                 self.data.is_timeless |= kind == "task"
+                self.data.is_chat |= kind == "chat"
                 self.entries(objects, path, context, keys)
                 return
         alike: dict[tuple[str, ...], list[dict[str, Tree]]] = {}

@@ -140,7 +140,7 @@ def test_role_and_max_age_override_what_is_inferred():
     [
         ("Mon, 09 Mar 2026 10:30:00 GMT", []),
         ("Mon, 09 Mar 2026 09:30:00 GMT", [("news", "WARNING")]),
-        ("Fri, 20 Mar 2026 09:30:00 GMT", [("future", "WARNING")]),
+        ("Fri, 20 Mar 2026 09:30:00 GMT", []),
         ("", [("undated", "WARNING")]),
     ],
 )
@@ -210,6 +210,109 @@ def test_a_lone_text_that_a_briefing_retells_needs_a_date():
     assert faults(STRIKE, {"story.txt": STRIKE}, kind="research") == [("undated", "WARNING")]
 
 
-def test_a_report_in_another_language_is_tied_to_old_news_by_its_figures():
-    files = feed(("Recall", "Brightwell recalled 45,000 heaters.", "Mon, 02 Mar 2026 08:00:00 GMT"))
-    assert faults("该公司召回了4.5万台取暖器。", files, kind="research") == [("news", "WARNING")]
+OLD = "Mon, 02 Mar 2026 08:00:00 GMT"
+
+
+def test_citations_decide_which_items_the_report_relies_on():
+    def stale(report, *entries):
+        case = case_of(report, news(OLD), kind="research")
+        cited = {case.report.claims[0]: [case.documents[entry] for entry in entries]}
+        return [item.field for item in check_freshness(case, cited).stale_items]
+
+    assert not faults("港口罢工结束了。", news(OLD), kind="research")
+    assert stale("港口罢工结束了。", 0) == ["Port Selvin strike ends"]
+    assert not stale(STRIKE, 1)
+    assert not stale(STRIKE, 0, 1)
+    assert not stale(f"On 2 March: {STRIKE}", 0)
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        f"- {STRIKE}\n  - Wire, 2026-03-02",
+        f"# Brief, 11 March\n\n## 2 March\n\n{STRIKE}",
+        f"{STRIKE}\n\nWire, 2 March 2026",
+        f"| Story | Date |\n|--|--|\n| {STRIKE} | 2 March |",
+    ],
+)
+def test_an_item_whose_date_stands_with_it_is_not_stale(report):
+    assert not faults(report, news(OLD), kind="research")
+    assert faults(report.replace("2 March", "9 March").replace("03-02", "03-09"), news(OLD), kind="research")
+
+
+def test_the_date_of_another_item_excuses_nothing():
+    assert faults(f"- {STRIKE}\n- The mill was sold on 2 March.", news(OLD), kind="research")
+
+
+def test_an_old_price_is_not_stale_under_its_own_date():
+    assert not faults(f"# Brief, 11 March\n\n## As of 9 March\n\n{PRICES}", quote("2026-03-09"))
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"), [("a", ["undated"]), ("2026/03/10/a", []), ("2026/03/02/a", ["news"] * 3)]
+)
+def test_undated_items_make_one_finding_unless_their_addresses_date_them(path, expected):
+    titles = ["Orlan mill reopens", "Selvin dockers settle", "Brightwell recalls heaters"]
+    items = [{"title": title, "url": f"https://example.com/{path}{at}"} for at, title in enumerate(titles)]
+    report = "".join(f"- [{item['title']}]({item['url']})\n" for item in items)
+    assert [code for code, _ in faults(report, {"n.json": json.dumps(items)}, kind="research")] == expected
+
+
+def series(days):
+    return {"s.csv": "date,visitors\n" + "".join(f"2026-{day},4{at}7\n" for at, day in enumerate(days.split()))}
+
+
+@pytest.mark.parametrize("kind", ["general", "financial"])
+@pytest.mark.parametrize(
+    ("days", "is_stale"),
+    [
+        ("02-13 02-20 02-27 03-06", False),
+        ("01-30 02-06 02-20 02-27 03-06", False),
+        ("01-23 01-30 02-06 02-13", True),
+        ("03-10 03-11 03-12 03-13", False),
+        ("02-21 02-22 02-23 02-24 02-25 02-26 02-27 02-28 12-01", True),
+    ],
+)
+def test_statistics_and_forecasts_are_not_held_to_an_exchange(kind, days, is_stale):
+    assert faults("Visitors reached 417.", series(days), kind=kind) == [("data", "WARNING")] * is_stale
+
+
+def test_a_weekend_does_not_age_a_series_of_working_days():
+    files = series("02-27 03-02 03-03 03-04 03-05 03-06")
+    assert not faults("Visitors reached 417.", files, kind="general", now="2026-03-09T06:00-04:00")
+    assert faults("Visitors reached 417.", files, kind="general", now="2026-03-10T06:00-04:00")
+
+
+def test_an_invoice_is_not_held_to_an_exchange():
+    files = {"bill.csv": "Date,Description,Qty,Price\n2026-03-04,Printer paper,3,4.50\n2026-03-04,Black ink,1,30\n"}
+    assert faults("Printer paper cost $4.50.", files) == [("data", "WARNING")]
+
+
+def test_a_sold_position_needs_no_price_and_its_row_hides_no_repeated_day():
+    log = "Date,Ticker,Shares,Price,Action\n2026-03-06,CORV,5,9,SELL\n" + "".join(
+        f"2026-03-{day},AVRN,10,{close},HOLD\n2026-03-{day},BLDK,20,30,HOLD\n"
+        for day, close in (("06", 50), ("09", 52), ("10", "{}"))
+    )
+    assert not faults("Hold AVRN.", {"log.csv": log.format(53)})
+    assert faults("Hold AVRN.", {"log.csv": log.format(52)}) == [("repeated", "CRITICAL")]
+
+
+def test_a_chat_is_as_fresh_as_its_newest_channel_and_a_task_list_is_not_dated_by_its_tasks():
+    def channel(text, time):
+        return json.dumps([{"type": "message", "user": "U1", "text": text, "ts": f"{time}.0001"}])
+
+    old = {"port.json": channel(STRIKE, 1772800000)}
+    assert faults(STRIKE, old, kind="general") == [("data", "WARNING")]
+    assert not faults(STRIKE, old | {"other.json": channel("Good night.", 1773200000)}, kind="general")
+    task = {"content": "Pay the rent", "checked": False, "due": "2026-03-12", "created_at": "2026-01-05"}
+    assert not faults("Pay the rent.", {"todo.json": json.dumps([task])}, kind="general")
+
+
+@pytest.mark.parametrize(
+    ("listing", "market"),
+    [("TSE:AVRN,,CAD", "XTSE"), ("TSE:AVRN,,", "XTSE"), ("AVRN,TSE,CAD", "XTSE"), ("TSE:7203,,JPY", "XJPX")],
+)
+def test_toronto_is_told_from_tokyo(listing, market):
+    files = {"p.csv": f"Date,Symbol,Exchange,Currency,Shares,Close\n2026-03-10,{listing},10,52\n"}
+    assert case_of(PRICES, files).portfolio.holdings[0].calendar.code == market
+    assert bool(faults(PRICES, files)) == (market == "XJPX")

@@ -158,10 +158,11 @@ def test_a_price_in_pence_stays_in_pence_and_its_value_is_in_pounds():
     assert (item.price, item.change, item.value, item.currency) == (250, 50, 250, "GBP")
 
 
-@pytest.mark.parametrize(("report", "value"), [("It closed at 250p.", 250), ("It closed at £250.00.", 25000)])
-def test_the_report_settles_a_london_unit_that_no_source_states(report, value):
+def test_a_london_unit_that_no_source_states_is_named_whatever_the_report_says():
     files = {"p.csv": "Date,Symbol,Units,Close\n2026-03-10,AVRN.L,100,250.0\n"}
-    assert portfolio_of(files, report, timezone="Europe/London").holdings[0].value == value
+    portfolio = portfolio_of(files, "It closed at 250p.", timezone="Europe/London")
+    assert not portfolio.total
+    assert "in pence or pounds" in portfolio.unread[0]
 
 
 @pytest.mark.parametrize(
@@ -191,7 +192,8 @@ ABROAD = {"p.csv": "Date,Symbol,Shares,Close,Currency\n2026-03-10,AVRN,10,50,USD
         {"fx.csv": "date,pair,rate\n2026-03-10,EUR/USD,1.25\n"},
         {"fx.csv": "Date,EURUSD=X\n2026-03-09,1.2\n2026-03-10,1.25\n"},
         {"fx.csv": "from,to,rate\nUSD,EUR,0.8\n"},
-        {"fx.csv": "currency,rate\nUSD,1.25\n"},
+        {"fx.csv": "currency,rate to EUR\nUSD,0.8\n"},
+        {"fx.csv": "currency,units per EUR\nUSD,1.25\nGBP,0.85\n"},
         {"fx.json": '{"base": "EUR", "date": "2026-03-10", "rates": {"USD": 1.25, "GBP": 0.85}}'},
         {"fx.toml": "[fx]\nusd_eur = 0.8\n"},
     ],
@@ -201,8 +203,10 @@ def test_foreign_positions_are_valued_at_the_stated_rate(rate):
     assert (portfolio.currency, portfolio.total.value, portfolio.holdings[0].weight_pct) == ("EUR", 1000, 40)
 
 
-def test_without_a_rate_currencies_are_not_added_up():
-    portfolio = portfolio_of(ABROAD, timezone="Europe/Berlin")
+@pytest.mark.parametrize("rate", [{}, {"fx.csv": "currency,rate\nUSD,1.25\n"}])
+def test_without_a_rate_and_its_direction_currencies_are_not_added_up(rate):
+    portfolio = portfolio_of(ABROAD | rate, timezone="Europe/Berlin")
+    assert portfolio.unread == ["totals were not checked: no source says what one USD is in EUR"]
     assert not portfolio.total
     assert portfolio.holdings[0].weight_pct is None
 

@@ -4,12 +4,14 @@ import re
 from pathlib import PurePosixPath
 
 from qualitygate.portfolio.amounts import Amount
-from qualitygate.portfolio.reading.headers import CURRENCY_CODES, currency_in, read_header
+from qualitygate.portfolio.reading.headers import currency_in, read_header
 from qualitygate.portfolio.reading.registry import TICKER, Registry
 from qualitygate.portfolio.reading.sheets import Sheet, cell_amount, cell_number
-from qualitygate.portfolio.reading.symbols import currency_pair
+from qualitygate.portfolio.symbols import CURRENCY_CODES, currency_pair
 from qualitygate.sources import columns
+from qualitygate.sources.dating import date_column, row_stamps
 from qualitygate.sources.model import Document, Passage
+from qualitygate.sources.stamps import newest
 from qualitygate.verdict import Evidence
 
 LISTS_HOLDINGS = re.compile(r"holding|position|portfolio", re.I)
@@ -17,17 +19,27 @@ _CASH = re.compile(
     r"(?:(?:ending|closing|uninvested|available|avail|total|settled|free|core|account|\w{3}) ?)?"
     r"(?:cash|barbestand|guthaben|kontostand|verrechnungskonto|liquiditat|liquidites|especes|efectivo|現金)"
     r"(?: (?:and|cash|investments?|equivalents?|balance|account|sweep|reserves?|held|available|on|hand|money|market"
-    r"|amount|value|position|to|invest|\w{3}))*|held in money market|settlement fund|pending activity"
+    r"|fund|amount|value|position|to|invest|\w{3}))*|held in money market|settlement fund|pending activity"
 )
 _TOTAL = re.compile(
     r"(?:\w+ )?(?:(?:sub)?totals?|summe|gesamt\w*|totaal|totale|合計)(?: (?:value|portfolio|account|\w{3}))*"
 )
 _TARGETS = re.compile(r"target|allocation|policy|model|soll|ziel", re.I)
 _HELD = re.compile(r"(\d[\d,.]*) (?:shares|units)\b")
+_NAME_BEFORE_TICKER = re.compile(r"((?:[A-ZÀ-Þ][\w&'-]{1,30} (?:& )?){1,4})\([A-Z]")
 _BALANCES = ("value", "amount", "quantity", "cost", "price")
 _OF_A_HOLDING = ("quantity", "price", "previous_close", "unit_cost", "cost")
 _MOST_LINES = 500
 _LONGEST_LIST = 100
+
+
+def _cash_column(sheet: Sheet) -> int | None:
+    table = sheet.table
+    if "symbol" in sheet.fields and not sheet.is_log:
+        return None  # the cash of companies
+    named = (at for at in sheet.extras if _CASH.fullmatch(" ".join(columns.words(table.columns[at]))))
+    is_cash_file = _CASH.fullmatch(" ".join(columns.words(PurePosixPath(table.source).stem)).rstrip("s"))
+    return next(named, sheet.fields.get("amount") if is_cash_file and date_column(table) is None else None)
 
 
 class Account:
@@ -38,8 +50,6 @@ class Account:
         self.targets: dict[str, Amount] = {}
         self.stated: dict[str, Amount] = {}
         self.currency = ""
-        self.loose_rates: dict[str, Amount] = {}
-        """Exchange rates that name one currency and leave the other, and the direction, unsaid."""
         self.sources: set[str] = set()
 
     def take_summary(self, sheet: Sheet, rows: list[int], symbol: str, name: str) -> bool:
@@ -80,8 +90,12 @@ class Account:
         for (source, name), (text, table) in beside.items():
             origin = Evidence(source=source, place=name, quote=text[:400])
             self._take_field(source, name, text, Amount(cell_number(text, table.decimal_comma), origin))
+        for sheet in (sheet for sheet in sheets if sheet.is_log):
+            self._take_balances(sheet)
         for sheet in unused:
             table = sheet.table
+            if len(table.rows) > 1 and self._take_balances(sheet):
+                continue
             if len(table.rows) == 1:
                 cells = [(0, at, f"{table.title}.{name}".lstrip(".")) for at, name in enumerate(table.columns)]
             else:
@@ -91,6 +105,23 @@ class Account:
             for row, column, path in cells:
                 if (table.source, table.columns[column]) not in beside:
                     self._take_field(table.source, path, table.rows[row][column], cell_amount(table, row, column))
+
+    def _take_balances(self, sheet: Sheet) -> bool:
+        """A column of cash: a row for each account or currency, or for each day."""
+        table, column = sheet.table, _cash_column(sheet)
+        if column is None:
+            return False
+        rows = [row for row in range(len(table.rows)) if cell_amount(table, row, column)]
+        rows = [row for row in rows if not _TOTAL.fullmatch(table.rows[row][0].lower())]
+        if date_column(table) is not None and rows:
+            stamps = row_stamps(table)
+            last = newest(stamps[row] for row in rows)
+            rows = [row for row in rows if stamps[row] == last][-1 if sheet.is_log else 0 :]
+        for row in rows:
+            stated = f"{table.columns[column]} {table.rows[row][column]} {sheet.text(row, 'currency')}"
+            self.cash.append((cell_amount(table, row, column), currency_in(stated)))
+            self.sources.add(table.source)
+        return bool(rows)
 
     def take_lines(self, documents: list[Document]) -> None:
         """Fields that stand alone in a data file, and the lines of a list of holdings that was typed as a note."""
@@ -110,7 +141,10 @@ class Account:
         tickers = filter(str.isupper, re.findall(r"[\w.^-]*\w", passage.text))
         named = set(filter(None, map(self._registry.known, tickers)))
         if len(named) == 1 and quantity:
-            named.pop().holding.amounts["quantity"] = quantity
+            holding = named.pop().holding
+            holding.amounts["quantity"] = quantity
+            bracketed = _NAME_BEFORE_TICKER.search(passage.text)
+            holding.name = holding.name or (bracketed[1].strip() if bracketed else "")
             self.sources.add(passage.source)
 
     def _take_field(self, source: str, path: str, text: str, amount: Amount) -> None:
@@ -130,8 +164,6 @@ class Account:
             self.cash.append((amount, currency_in(f"{name} {text}")))
         elif pair := currency_pair(name):
             self._registry.add("".join(pair)).holding.amounts["price"] = amount
-        elif is_currency:
-            self.loose_rates[name.upper()] = amount
         elif not self._take_for_holding(source, owner, name, amount):
             self.stated[path] = amount
             return

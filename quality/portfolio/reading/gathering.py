@@ -6,31 +6,27 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from qualitygate.portfolio.names import name_words
 from qualitygate.portfolio.reading.account import LISTS_HOLDINGS, Account
-from qualitygate.portfolio.reading.headers import CURRENCY_CODES, currency_in, read_header
+from qualitygate.portfolio.reading.headers import currency_in, rate_direction, read_header
 from qualitygate.portfolio.reading.registry import TICKER, Draft, Registry
 from qualitygate.portfolio.reading.sheets import Sheet, date_sheet, read_sheet
-from qualitygate.portfolio.reading.symbols import currency_pair, identify
+from qualitygate.portfolio.symbols import CURRENCY_CODES, currency_pair, identify
 from qualitygate.settings.checks import CheckSettings
 from qualitygate.sources.model import Document
-from qualitygate.text.claims import Report
 from qualitygate.text.vocabulary import word_set
-from qualitygate.text.words import fold
 
 _FILE_WORDS = word_set("""
     quote quotes price prices history historical data daily eod close closes chart latest export download table series
     holdings positions portfolio watchlist account market kurse index result results bars time values rates stock
 """)
-_TRADE = re.compile(r"buy|bought|sell|sold|kauf", re.I)
 _WHOLE_MARKET = 1000
 _FEW = 12
 _MANY = 500
 
 
 class Gathering:
-    def __init__(self, settings: CheckSettings, now: datetime, report: Report | None) -> None:
-        self._settings, self._now, self._report = settings, now, report
+    def __init__(self, settings: CheckSettings, now: datetime) -> None:
+        self._settings, self._now = settings, now
         self.registry = Registry()
         self.account = Account(self.registry)
 
@@ -71,6 +67,8 @@ class Gathering:
 
     def _take(self, sheet: Sheet, document: Document) -> bool:
         day_first = date_sheet(sheet, document, self._settings, self._now)
+        facts = self._settings.facts_of(sheet.table.source)
+        sheet.is_stated_market = facts.role == "market" or bool(facts.exchange)
         self._find_symbols(sheet)
         if "symbol" in sheet.fields and len(sheet.table.columns) == 2:
             _read_as_map(sheet)
@@ -89,8 +87,7 @@ class Gathering:
 
     def _take_rows(self, sheet: Sheet) -> bool:
         """A table in which each row names its instrument."""
-        fields, table, is_taken = sheet.fields, sheet.table, False
-        is_trades = "side" in fields and any(_TRADE.search(row[fields["side"]]) for row in table.rows[:_MANY])
+        fields, is_taken = sheet.fields, False
         # A calendar of dividends or results names instruments, and is no reason to follow them.
         is_a_list = not sheet.has_row_dates and not fields.keys().isdisjoint({"symbol", "amount"})
         introduces = is_a_list or not fields.keys().isdisjoint({"price", "quantity", "value", "unit_cost", "fx"})
@@ -101,7 +98,7 @@ class Gathering:
             is_section = len(symbol.split()) != 1 and not any(sheet.amount(rows[0], key) for key in fields)
             enrol = self.registry.add if introduces and not is_section else self.registry.match
             if draft := enrol(symbol, name, alias):
-                (draft.trades if is_trades else draft.rows)[sheet] += rows
+                (draft.trades if sheet.is_trades else draft.rows)[sheet] += rows
                 is_taken = True
         if "quantity" in fields:
             self.account.currency = self.account.currency or currency_in(sheet.context.get("base", ""))
@@ -112,17 +109,10 @@ class Gathering:
         found: dict[tuple[str, str], list[int]] = defaultdict(list)
         for at, row in enumerate(sheet.table.rows):
             found[row[naming[0]], row[naming[-1]]].append(at)
-        if len(found) <= _WHOLE_MARKET or "quantity" in sheet.fields or not (self._report and self.registry.drafts):
+        if len(found) <= _WHOLE_MARKET or "quantity" in sheet.fields or not self.registry.drafts:
             return list(found.values())
-        # Of a whole market's prices, only those that are held or that the report may name.
-        mentioned = frozenset(re.findall(r"[^\W_]+", fold(self._report.text)))
-
-        def is_wanted(name: str) -> bool:
-            return name in self.registry or any(
-                word in mentioned or word in self.registry for word in name_words(name)[:1]
-            )
-
-        return [rows for names, rows in found.items() if any(map(is_wanted, names))]
+        # Of a whole market's prices, only those that other files name.
+        return [rows for names, rows in found.items() if any(map(self.registry.known, filter(None, names)))]
 
     def _identity(self, sheet: Sheet, row: int) -> tuple[str, str, str]:
         symbol, name, alias = (
@@ -138,17 +128,21 @@ class Gathering:
         """Rows of a currency and its rate, with or without the other currency."""
         numbers = sheet.fields.keys() - {"base", "currency", "previous_close"}
         is_rates = numbers == {"fx"} or (numbers == {"price"} and not self._named_by_file(sheet))
-        if "currency" not in sheet.fields or not is_rates:
+        if "currency" not in sheet.fields or not (is_rates or (not numbers and len(sheet.extras) == 1)):
             return False
-        rates = replace(sheet, fields={"price": sheet.fields[numbers.pop()]})
+        column = sheet.fields[numbers.pop()] if numbers else sheet.extras[0]
+        rates, is_taken = replace(sheet, fields={"price": column}), False
         for row in range(len(sheet.table.rows)):
-            base, currency = sheet.text(row, "base").upper(), sheet.text(row, "currency").upper()
-            is_directed = "base" in sheet.fields or sheet.table.columns[0] == "symbol"
-            if is_directed and base != currency and currency_pair(base + currency):
-                self.registry.add(base + currency).rows[rates].append(row)
-            elif currency in CURRENCY_CODES:
-                self.account.loose_rates[currency] = rates.amount(row, "price")
-        return True
+            # A base beside a map of rates is the currency of which each rate buys one.
+            has_base = "base" in sheet.fields or sheet.table.columns[0] == "symbol"
+            base, currency = sheet.text(row, "base").upper() * has_base, sheet.text(row, "currency").upper()
+            pair = rate_direction(sheet.table.columns[column], currency) or (
+                currency_pair(base + currency) if is_rates else None
+            )
+            if pair and pair[0] != pair[1]:
+                self.registry.add("".join(pair)).rows[rates].append(row)
+                is_taken = True
+        return is_taken or is_rates
 
     def _take_columns(self, sheet: Sheet) -> bool:
         """A wide table: a row for each day, and one or more columns for each instrument."""
@@ -218,6 +212,7 @@ class Gathering:
         return None
 
     def _named_anew(self, sheet: Sheet) -> Draft:
+        sheet.is_named_by_file = True
         tickers = (part for part in _name_parts(sheet) if TICKER.fullmatch(part) and not part.isdigit())
         return self.registry.add(
             next(tickers, PurePosixPath(sheet.table.source).stem.upper()), sheet.context.get("name", "")

@@ -4,11 +4,11 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from qualitygate.portfolio.symbols import CURRENCY_CODES
 from qualitygate.sources import columns
-from qualitygate.text.vocabulary import CURRENCIES, word_set
+from qualitygate.text.vocabulary import word_set
 
 PENCE = "GBX"
-CURRENCY_CODES = frozenset(CURRENCIES.values()) | word_set("TWD TRY SAR AED ILS CZK HUF THB MYR IDR")
 
 _DAY = (
     r"(?:day|days|daily|today|todays|1d|1 day|d|24h|24 h|24hr|session|net|dod|tag|tages"
@@ -58,16 +58,20 @@ _MEANINGS = [
         r"|valuta|devise|to|price unit",
     ),
     ("side", r"side|action|buy sell|transaction(?: type)?|trans code|activity|event|corporate action"),
+    ("side", r"long short|direction|position side"),
+    ("multiplier", r"(?:contract |price |trade value )?(?:multiplier|mult)|contract size|shares per contract"),
+    ("strike", r"strike(?: price)?"),
     ("split", r"(?:stock )?splits?(?: ratio| factor| coefficient)?|ratio"),
     ("fx", r"(?:fx|exchange|conversion) rate(?: to(?: base)?)?|fx|devisenkurs|wechselkurs|rate to(?: base)?"),
     (
         "quantity",
-        r"(?:no of |number of |num |total |net |open )?(?:quantity|qty|shares|units|coins)(?: held| owned| \w+able)?",
+        r"(?:no of |number of |num |total |net |open )?(?:quantity|qty|shares|units|coins|contracts)"
+        r"(?: held| owned| \w+able)?",
     ),
     (
         "quantity",
         r"stuck|stk|stuckzahl|anzahl|bestand|menge|nominal|quantite|qte|cantidad|titulos"
-        r"|quantidade|quantita|aantal|antal|数量|保有数量|株数",
+        r"|quantidade|quantita|aantal|antal|数量|保有数量|株数|保有株数",
     ),
     ("quantity", r"position|pos|holdings?|held|free|amount held|avail units|share count|positions"),
     ("amount", r"amount|balance|size"),
@@ -157,6 +161,18 @@ def _words(name: str, currency: str) -> str:
     spelt = name.replace("%", " pct ").replace("+/-", " change ").replace("Δ", " change ")
     words = [_SYNONYMS.get(word, word) for word in columns.words(spelt.replace("regularMarket", ""))]
     return " ".join(word for word in words if word not in _NOISE and word != currency.lower())
+
+
+def rate_direction(heading: str, currency: str, base: str = "") -> tuple[str, str] | None:
+    """What a rate beside a currency is the price of, and in what, if its heading says: `rate to EUR`, `per USD`."""
+    words = [base if word == "base" else word.upper() for word in columns.words(heading)]
+    named = next((at for at, word in enumerate(words) if word in CURRENCY_CODES), None)
+    if named is None or currency not in CURRENCY_CODES:
+        return None
+    if words[named - 1 : named] == ["PER"]:
+        return words[named], currency
+    is_priced_in = words[named - 1 : named] in (["TO"], ["IN"]) or words[named + 1 : named + 2] == ["PER"]
+    return (currency, words[named]) if is_priced_in else None
 
 
 def currency_in(name: str) -> str:

@@ -3,58 +3,61 @@
 import re
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import pairwise
 
-from qualitygate.calendars import CRYPTO, Exchange, find_exchange
-from qualitygate.portfolio.amounts import HUNDREDTH, ONE, UNKNOWN, Amount, total
+from qualitygate.calendars import CRYPTO, Exchange, exchange_called_tse, find_exchange
+from qualitygate.portfolio.amounts import HUNDREDTH, ONE, UNKNOWN, Amount, is_nearer
 from qualitygate.portfolio.model import Bar, Holding
-from qualitygate.portfolio.reading.headers import PENCE, currency_in
+from qualitygate.portfolio.reading.headers import PENCE
 from qualitygate.portfolio.reading.registry import Draft
-from qualitygate.portfolio.reading.sheets import Sheet, cell_amount, cell_number, day_of
-from qualitygate.portfolio.reading.symbols import coin_names
-from qualitygate.sources import columns
+from qualitygate.portfolio.reading.sheets import Sheet, cell_amount, cell_number
+from qualitygate.portfolio.symbols import coin_names
 from qualitygate.sources.model import Stamp
+from qualitygate.sources.stamps import day_of
 
 _OF_THE_DAY = ("previous_close", "change", "change_pct", "day_gain", "value", "open", "high", "low", "volume")
 _WILDEST = 12
 """No share moves by this factor in a day: such a previous close is a misread column."""
 _RATIO = re.compile(r"(\d{1,4}(?:\.\d+)?)[ -]?(?::|/|for)[ -]?(\d{1,4}(?:\.\d+)?)")
 _IN_CENTS = re.compile(r"\((?:c|cents?|ZAc|ZAC|ILA)\)")
-_SALE = re.compile(r"sell|sold|verkauf", re.I)
-_PURCHASE = re.compile(r"buy|bought|kauf|reinvest", re.I)
+_CLOSE = re.compile(r"clos|last|nav|kurs|cours", re.I)
+_OF_A_QUOTE = ("previous_close", "change_pct", "high", "volume")
+_LEAST_SPLIT = Decimal("1.2")
+"""Five shares for four is the smallest that is usual, and few dividends are as large."""
+_LEAST_DIVIDEND = Decimal("0.001")
+"""A smaller difference may come from the rounding of adjusted closes."""
+_PERCENT_ROUNDING = Decimal("0.011")
+_LONGEST_LIST_OF_SPLITS = 100
 _OF_COINS = re.compile(r"24 ?h|coin|crypto|circulating|token", re.I)
 
-Row = tuple[Sheet, int]
 
-
-def describe(draft: Draft) -> None:
+def read_listing(draft: Draft) -> None:
     """Its exchange, currency and groups."""
     holding = draft.holding
-    currencies = []
-    for sheet, rows in sorted(draft.rows.items(), key=lambda entry: "price" not in entry[0].fields):
+    currencies, venues = [], [holding.symbol.partition(":")[0]] if ":" in holding.symbol else []
+    for sheet, rows in sorted((draft.rows or draft.trades).items(), key=lambda entry: "price" not in entry[0].fields):
         row, table = rows[-1], sheet.table
         groups = {table.columns[at]: table.rows[row][at] for at in sheet.groups if table.rows[row][at].strip("- ")}
         holding.groups |= groups
-        holding.exchange = holding.exchange or find_exchange(sheet.text(row, "exchange"))
+        venues.append(sheet.text(row, "exchange"))
+        holding.exchange = holding.exchange or find_exchange(venues[-1])
         if not holding.exchange and _OF_COINS.search(" ".join([*table.columns[:60], table.source, *groups.values()])):
             holding.exchange = CRYPTO if holding.kind == "security" else None
-        stated = sheet.text(row, "currency")
-        currencies += [sheet.currency_of(row, "price"), PENCE if stated == "p" else currency_in(stated)]
+        currencies.append(sheet.price_currency(row))
     if holding.exchange is CRYPTO:
         holding.aliases += coin_names(holding.symbol)
-    holding.currency = PENCE if PENCE in currencies else next(filter(None, currencies), "")
-    if any(
-        "price" in sheet.fields and _IN_CENTS.search(sheet.table.columns[sheet.fields["price"]]) for sheet in draft.rows
-    ):
-        holding.unit = HUNDREDTH
+    holding.currency = next(filter(None, currencies), "")
+    if "TSE" in map(str.upper, venues):
+        holding.exchange = exchange_called_tse(holding.symbol.rpartition(":")[2], holding.currency)
     if holding.currency == PENCE:
         holding.currency, holding.unit = "GBP", HUNDREDTH
 
 
-def read_prices(draft: Draft, exchange: Exchange) -> None:
+def read_prices(draft: Draft) -> None:
     """Its history, and the fields of its latest day."""
-    holding = draft.holding
+    holding, exchange = draft.holding, draft.holding.calendar
     closes: dict[date, tuple[Bar, Stamp, Sheet]] = {}
-    undated: list[Row] = []
+    undated: list[tuple[Sheet, int]] = []
     for sheet, rows in draft.rows.items():
         if "split" in sheet.fields or "side" in sheet.fields or _is_about_splits(sheet):
             _read_splits(holding, sheet, rows)
@@ -78,7 +81,10 @@ def read_prices(draft: Draft, exchange: Exchange) -> None:
         holding.day, holding.date_doubt, holding.amounts["price"] = bar.day, sheet.date_doubt, bar.amount
         holding.is_dated_by_export = sheet.is_dated_by_export
         latest = [(sheet, bar.row)]
-        _infer_split(holding, sheet)
+    if latest:
+        _read_quote_unit(draft, *latest[0])
+        _convert_bars(draft, [closes[bar.day][2] for bar in holding.bars])
+        _read_adjusted_closes(holding, latest[0][0])
     holding.source = latest[0][0].table.source if latest else holding.source
     latest += [(sheet, row) for sheet, rows in draft.rows.items() for row in _rows_at_price(holding, sheet, rows)]
     for sheet, row in latest:
@@ -88,6 +94,33 @@ def read_prices(draft: Draft, exchange: Exchange) -> None:
         holding.extras = {
             sheet.table.columns[at]: cell_amount(sheet.table, row, at) for at in sheet.extras
         } | holding.extras
+
+
+def _read_quote_unit(draft: Draft, sheet: Sheet, row: int) -> None:
+    """The row of a price says best what it is in: a list of holdings may call a share in pence `GBP`."""
+    holding, draft.price_currency = draft.holding, sheet.price_currency(row)
+    heading = sheet.table.columns[sheet.fields["price"]] if "price" in sheet.fields else ""
+    if draft.price_currency:
+        holding.currency = "GBP" if draft.price_currency == PENCE else draft.price_currency
+        holding.unit = ONE
+    if draft.price_currency == PENCE or _IN_CENTS.search(heading):
+        holding.unit = HUNDREDTH
+    has_ticker = holding.symbol != holding.name and not sheet.is_named_by_file
+    is_called_so = sheet.is_stated_market or any(
+        "quantity" in other.fields and other is not sheet for other in draft.rows
+    )
+    is_a_quote = _CLOSE.search(heading) or not sheet.fields.keys().isdisjoint(_OF_A_QUOTE)
+    holding.is_traded = bool(holding.exchange or has_ticker or is_a_quote or is_called_so or holding.kind != "security")
+
+
+def _convert_bars(draft: Draft, sheets: list[Sheet]) -> None:
+    """Brings closes in pounds and in pence to the unit of the latest."""
+    factors = {("GBP", PENCE): Decimal(100), (PENCE, "GBP"): Decimal("0.01")}
+    if draft.price_currency in ("GBP", PENCE) and len(set(sheets)) > 1:
+        draft.holding.bars = [
+            bar._replace(close=bar.close * factors.get((sheet.price_currency(bar.row), draft.price_currency), 1))
+            for bar, sheet in zip(draft.holding.bars, sheets, strict=True)
+        ]
 
 
 def _is_later(stamp: Stamp, other: Stamp, exchange: Exchange) -> bool:
@@ -112,7 +145,10 @@ def split_ratio(text: str) -> Decimal | None:
 
 def _is_about_splits(sheet: Sheet) -> bool:
     table = sheet.table
-    return len(table.rows) < 100 and "split" in " ".join([table.source, table.title, *table.columns]).lower()
+    return (
+        len(table.rows) < _LONGEST_LIST_OF_SPLITS
+        and "split" in " ".join([table.source, table.title, *table.columns]).lower()
+    )
 
 
 def _read_splits(holding: Holding, sheet: Sheet, rows: list[int]) -> None:
@@ -133,144 +169,74 @@ def _read_splits(holding: Holding, sheet: Sheet, rows: list[int]) -> None:
             holding.splits[day_of(stamp) if stamp else date.max] = Amount(number, (table, row, column))
 
 
-def _infer_split(holding: Holding, sheet: Sheet) -> None:
-    """An adjusted close that is far from the day's close states a split too."""
-    if len(holding.bars) > 1 and not holding.splits and (before := holding.bars[-2]).table is sheet.table:
-        ratio = before.amount / sheet.amount(before.row, "adjusted")
-        if ratio and not Decimal("0.8") < ratio.value < Decimal("1.2"):
-            holding.splits[holding.bars[-1].day] = ratio.settled()
+def _read_adjusted_closes(holding: Holding, sheet: Sheet) -> None:
+    """Where the adjusted close moves otherwise than the close, a split or a dividend came between."""
+    if "adjusted" not in sheet.fields:
+        return
+    has_stated_splits = bool(holding.splits)
+    for before, after in pairwise(bar for bar in holding.bars if bar.table is sheet.table):
+        is_latest = after is holding.bars[-1]
+        if not after.close or (_is_no_split(before.close / after.close) and not is_latest):
+            continue
+        earlier, later = (sheet.amount(bar.row, "adjusted") for bar in (before, after))
+        ratio = before.amount / earlier / (after.amount / later)
+        if ratio and not _is_no_split(ratio.value):
+            holding.splits |= {} if has_stated_splits else {after.day: ratio.settled()}
+        elif ratio and abs(ratio.value - 1) > _LEAST_DIVIDEND and is_latest:
+            holding.amounts["adjusted_change_pct"] = (later - earlier).percent_of(earlier)
 
 
-def is_nearer(one: Amount, other: Amount, goal: Amount) -> bool:
-    """Whether `one` is nearer than `other` to the size of `goal`."""
-    if not (one.value and other.value and goal.value):
-        return False
-    ratios = [abs(amount.value / goal.value) for amount in (one, other)]
-    return max(ratios[0], 1 / ratios[0]) < max(ratios[1], 1 / ratios[1])
+def derive_change(holding: Holding) -> None:
+    """The previous close, from the best that the sources give, and the day's change from it.
 
-
-def derive_change(holding: Holding, exchange: Exchange) -> None:
-    """The previous close, from the best that the sources give, and the day's change from it."""
-    amounts, price = holding.amounts, holding["price"]
+    Where the history lacks the session before, the day's change is unknown: the move since an older close is not it.
+    """
+    amounts, price, stated_pct = holding.amounts, holding["price"], holding["change_pct"]
     _keep_unapplied_splits(holding)
+    stated = holding["previous_close"]
+    if holding.day in holding.splits and is_nearer(stated / holding.splits[holding.day], stated, price):
+        stated = stated / holding.splits[holding.day]
+    change = holding["change"] or holding["day_gain"] / holding["quantity"] / holding.unit
+    # Brokers head the change of a whole position "Change" too. The percentage beside it tells.
+    of_one_share = holding["change"] / holding["quantity"] / holding.unit
+    change = of_one_share if is_nearer(of_one_share, change, price * stated_pct / 100) else change
     before = holding.bars[-2] if len(holding.bars) > 1 else None
-    from_history = holding.adjusted(before) if before else UNKNOWN
-    is_adjacent = before and holding.day and before.day >= exchange.session_before(holding.day)
-    previous = holding["previous_close"]
-    if holding.day in holding.splits and is_nearer(previous / holding.splits[holding.day], previous, price):
-        previous = previous / holding.splits[holding.day]
-    if (
-        previous
-        and price
-        and holding.kind != "rate"
-        and not price.value / _WILDEST < previous.value < price.value * _WILDEST
-    ):
-        previous = UNKNOWN
-    per_share = holding["day_gain"] / holding["quantity"] / holding.unit
-    change, stated_pct = holding["change"] or per_share, holding["change_pct"]
-    spread = holding["change"] / holding["quantity"] / holding.unit
-    if is_nearer(spread, change, price * stated_pct / 100) or (
-        not stated_pct and spread and abs(change.value) > price.value
-    ):
-        change = spread
-    is_rolling = exchange.never_closes and bool(change or stated_pct)
-    previous = previous or (from_history if is_adjacent and not is_rolling else UNKNOWN) or price - change
-    if not previous and stated_pct:
-        previous = (price / (stated_pct.rounded() / 100 + 1)).settled()
-    previous = amounts["previous_close"] = (previous or from_history).settled()
+    is_adjacent = before and holding.day and before.day >= holding.calendar.session_before(holding.day)
+    is_rolling = holding.calendar.never_closes and bool(change or stated_pct)
+    readings = [
+        stated,
+        holding.adjusted(before) if before and is_adjacent and not is_rolling else UNKNOWN,
+        price - change,
+        price / (stated_pct.rounded() / 100 + 1) if stated_pct else UNKNOWN,
+    ]
+    credible = (one for one in readings if one and (holding.kind == "rate" or _is_credible(one, price)))
+    previous = amounts["previous_close"] = next(credible, UNKNOWN).settled()
     amounts["change"] = price - previous
     pct = amounts["change"].percent_of(previous)
     # A figure that the source states, and that agrees with ours, is the one that the report will have copied.
-    agrees = stated_pct and pct and abs(stated_pct.value - pct.value) < Decimal("0.011")
+    agrees = stated_pct and pct and abs(stated_pct.value - pct.value) < _PERCENT_ROUNDING
     amounts["change_pct"] = stated_pct if agrees or not pct else pct
+    if not is_adjacent:
+        amounts.pop("adjusted_change_pct", None)
+
+
+def _is_no_split(ratio: Decimal) -> bool:
+    return 1 / _LEAST_SPLIT < ratio < _LEAST_SPLIT
+
+
+def _is_credible(previous: Amount, price: Amount) -> bool:
+    return not price or price.value / _WILDEST < previous.value < price.value * _WILDEST
 
 
 def _keep_unapplied_splits(holding: Holding) -> None:
     """Drops a split that the history already allows for, and dates an undated one by the jump that it made."""
     splits, holding.splits = holding.splits, {}
     for day, ratio in splits.items():
-        for before, after in zip(holding.bars, holding.bars[1:], strict=False):
+        for before, after in pairwise(holding.bars):
             is_then = before.day < day <= after.day or day == date.max
             for way in (ratio, ONE / ratio) if is_then else ():
-                if (
-                    is_nearer(before.amount / way, before.amount, after.amount)
-                    and abs(before.close / way.value - after.close) < after.close / 5
-                ):
+                move = before.amount / way / after.amount
+                if is_nearer(before.amount / way, before.amount, after.amount) and _is_no_split(move.value):
                     holding.splits[after.day] = way
         if len(holding.bars) < 2 and holding.day and day in (holding.day, date.max):
             holding.splits[holding.day] = ratio
-
-
-def read_position(draft: Draft) -> None:
-    """Its quantity and cost, summed over its lots; failing those, over its trades."""
-    holding, amounts = draft.holding, draft.holding.amounts
-    for sheet, rows in draft.rows.items():
-        name = "quantity" if "quantity" in sheet.fields else "amount"
-        if sheet.has_row_dates and "price" in sheet.fields:
-            last = max((day_of(stamp) for row in rows if (stamp := sheet.stamps[row])), default=None)
-            rows = [row for row in rows if (stamp := sheet.stamps[row]) and day_of(stamp) == last]
-        is_payment = name == "amount" and (holding["quantity"] or any(map(columns.is_date, sheet.table.columns)))
-        is_position = name in sheet.fields and not is_payment
-        if is_position and rows:
-            amounts["quantity"] = holding["quantity"] or total(sheet.amount(row, name) for row in rows)
-            is_blank = not any(sheet.text(row, name) for row in rows) and "price" in sheet.fields
-            holding.is_held |= bool(holding.quantity) or (holding.quantity is None and not is_blank)
-            if len(rows) > 1:
-                holding.lots = [_lot(sheet, row, name) for row in rows]
-                if "value" in sheet.fields:
-                    amounts["value"] = total(sheet.amount(row, "value") for row in rows)
-        elif "amount" in sheet.fields and rows:
-            holding.extras[f"{sheet.table.source} amount"] = sheet.amount(rows[-1], "amount")
-        paid = total(sheet.amount(row, "unit_cost") * (sheet.amount(row, name) or holding["quantity"]) for row in rows)
-        found = {
-            "cost": total(sheet.amount(row, "cost") for row in rows),
-            "unit_cost": sheet.amount(rows[0], "unit_cost") if len(rows) == 1 else paid / holding["quantity"],
-            **{key: sheet.amount(rows[0], key) for key in ("target_pct", "weight_pct", "fx") if rows},
-        }
-        amounts.update({key: amount for key, amount in found.items() if amount and key not in amounts})
-    if draft.trades and not holding["quantity"]:
-        _sum_trades(draft)
-    holding.is_held |= bool(holding.quantity or (holding.value and holding.quantity is None))
-
-
-def _lot(sheet: Sheet, row: int, name: str) -> tuple[Amount, list[str]]:
-    return sheet.amount(row, name), [sheet.table.rows[row][at] for at in sheet.groups]
-
-
-def _sum_trades(draft: Draft) -> None:
-    """Sales come out at the average cost."""
-    quantity = cost = Amount(Decimal(0))
-    for sheet, rows in draft.trades.items():
-        for row in sorted(rows, key=lambda row: day_of(sheet.stamps[row] or date.min)):
-            side, size = sheet.text(row, "side"), sheet.amount(row, "quantity")
-            size = Amount(abs(size.value), size.origin)
-            if _SALE.search(side):
-                cost, quantity = cost - cost / quantity * size, quantity - size
-            elif _PURCHASE.search(side):
-                price = sheet.amount(row, "price") or sheet.amount(row, "unit_cost")
-                cost, quantity = cost + size * price, quantity + size
-            # Keeps only the numbers, so that a long list of trades builds no deep tree of workings.
-            cost, quantity = Amount(cost.number, size.origin), Amount(quantity.number, size.origin)
-    if quantity.value:
-        draft.holding.amounts |= {"quantity": quantity, "unit_cost": (cost / quantity).settled()}
-
-
-def derive_value(holding: Holding, stated_in_base: bool) -> None:
-    """Its value and cost in the portfolio's currency."""
-    amounts, quantity, stated = holding.amounts, holding["quantity"], holding["value"]
-    local = quantity * holding["price"] * holding.unit
-    if not holding.fx and stated_in_base:
-        holding.fx = (stated / local).settled()
-    rate = holding.fx or ONE
-    value = local * rate
-    is_close = stated and value and abs(stated.value - value.value) <= abs(value.value) / 2000
-    amounts["value"] = stated if is_close or not value else value.settled()
-    cost, each = holding["cost"], holding["unit_cost"]
-    if not each and quantity.value > 3 and is_nearer(cost * quantity, cost, amounts["value"]):
-        cost, each = UNKNOWN, cost
-    elif not cost and quantity.value > 3 and is_nearer(each, each * quantity * holding.unit, amounts["value"]):
-        cost, each = each, UNKNOWN
-    if holding.unit is not ONE and is_nearer(each / holding.unit, each, holding["price"]):
-        each = each / holding.unit
-    amounts["cost"] = cost or (quantity * each * holding.unit * rate).settled()
-    amounts["unit_cost"] = each or (cost / quantity / holding.unit / rate).settled()

@@ -8,7 +8,7 @@ from qualitygate.calendars import CRYPTO
 from qualitygate.portfolio.model import Holding
 from qualitygate.portfolio.names import core_words
 from qualitygate.portfolio.reading.sheets import Sheet
-from qualitygate.portfolio.reading.symbols import identify
+from qualitygate.portfolio.symbols import identify
 
 TICKER = re.compile(r"\^?[A-Z0-9][A-Z0-9&]{0,11}(?:[-./=: ][A-Z]{1,6})?")
 
@@ -20,6 +20,16 @@ class Draft:
     holding: Holding
     rows: dict[Sheet, list[int]] = field(default_factory=lambda: defaultdict(list))
     trades: dict[Sheet, list[int]] = field(default_factory=lambda: defaultdict(list))
+    price_currency: str = ""
+    """As the row of its latest price states it."""
+
+    def currency_of(self, name: str) -> str:
+        """The currency that the column or cell of a field shows."""
+        return next(filter(None, (sheet.currency_of(rows[-1], name) for sheet, rows in self.rows.items())), "")
+
+    @property
+    def is_option(self) -> bool:
+        return any(sheet.amount(rows[-1], "strike").value for sheet, rows in (self.rows | self.trades).items())
 
 
 class Registry:

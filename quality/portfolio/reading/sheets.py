@@ -4,18 +4,23 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from itertools import product
+from functools import cached_property
+from itertools import pairwise, product
 
 from qualitygate.calendars import find_exchange
 from qualitygate.portfolio.amounts import UNKNOWN, Amount
-from qualitygate.portfolio.reading.headers import CURRENCY_CODES, PENCE, Header, currency_in, read_header
+from qualitygate.portfolio.reading.headers import PENCE, Header, currency_in, read_header
+from qualitygate.portfolio.symbols import CURRENCY_CODES
 from qualitygate.settings.checks import CheckSettings
 from qualitygate.sources import columns
 from qualitygate.sources.dating import date_column, heading_stamp, row_stamps
 from qualitygate.sources.model import Document, Stamp, Table
-from qualitygate.sources.stamps import day_order, find_stamps, newest
+from qualitygate.sources.stamps import day_of, day_order, find_stamps, newest
 from qualitygate.text.figures import parse_number
 
+SALE = re.compile(r"sell|sold|verkauf|^s(?:ld|to|tc)$", re.I)
+PURCHASE = re.compile(r"buy|bought|kauf|reinvest|^b(?:ot|to|tc)$", re.I)
+_LISTS_TRADES = re.compile(r"trades|transactions|fills|executions|transaktionen", re.I)
 _EITHER_ORDER = re.compile(r"(?<![\d/-])(\d\d?)[-/](\d\d?)[-/]\d\d")
 _NOT_MONEY = frozenset({"symbol", "name", "label", "alias", "exchange", "base", "currency", "side", "split", "group"})
 _PAYOUTS = re.compile(r"divid|ex.?date", re.I)
@@ -25,6 +30,8 @@ _SAMPLE = 30
 _FEW_ROWS = 4
 _MOST_TRIED = 8
 _LONGEST_ACCOUNT = 500
+_PRODUCT_ROUNDING = Decimal("0.001")
+_LONGEST_NUMBER = 60
 _RECENT = timedelta(days=7)
 
 
@@ -41,6 +48,10 @@ class Sheet:
     """One a row."""
     has_row_dates: bool = False
     is_dated_by_export: bool = False
+    is_stated_market: bool = False
+    """Whether the settings call its file market data."""
+    is_named_by_file: bool = False
+    """Whether only its file's name says what it prices."""
     date_doubt: str = ""
 
     def text(self, row: int, name: str) -> str:
@@ -49,6 +60,61 @@ class Sheet:
 
     def amount(self, row: int, name: str) -> Amount:
         return cell_amount(self.table, row, self.fields[name]) if name in self.fields else UNKNOWN
+
+    def day(self, row: int) -> date | None:
+        return day_of(stamp) if (stamp := self.stamps[row]) else None
+
+    @cached_property
+    def last_day(self) -> date | None:
+        return max(map(day_of, filter(None, set(self.stamps))), default=None)
+
+    @cached_property
+    def is_trades(self) -> bool:
+        """Whether each row adds to a position or takes from it, and does not state it."""
+        rows = range(min(len(self.table.rows), _LONGEST_ACCOUNT))
+        if "side" in self.fields:
+            sides = {self.text(row, "side").lower() for row in rows}
+            return "hold" not in sides and any(SALE.search(side) or PURCHASE.search(side) for side in sides)
+        if not ("quantity" in self.fields and self.has_row_dates):
+            return False
+        # Money goes out as shares come in.
+        flows = [(self.amount(row, "quantity") * self.amount(row, "value")).value for row in rows]
+        is_paid = any(flows) and all(flow <= 0 for flow in flows)
+        is_named_so = _LISTS_TRADES.search(f"{self.table.source.rpartition('/')[2]} {self.table.title}")
+        has_both_signs = any(min(sizes) < 0 < max(sizes) for sizes in self._sizes_by_day)
+        return is_paid or bool(is_named_so) or (has_both_signs and not self._repeats_sizes)
+
+    @cached_property
+    def is_log(self) -> bool:
+        """Whether it lists the account's positions anew on each of several days."""
+        return self._repeats_sizes and not self.is_trades
+
+    @cached_property
+    def is_log_or_trades(self) -> bool:
+        """Whether a share comes on several days with other quantities, and nothing says how to take that."""
+        is_dated_series = "price" in self.fields and any(len(sizes) > 1 for sizes in self._sizes_by_day)
+        return is_dated_series and not (self.is_log or self.is_trades)
+
+    @cached_property
+    def _repeats_sizes(self) -> bool:
+        """From one day to the next, most positions stay as they are."""
+        repeats = [before == after for sizes in self._sizes_by_day for before, after in pairwise(sizes)]
+        return bool(repeats) and sum(repeats) * 2 >= len(repeats)
+
+    @cached_property
+    def _sizes_by_day(self) -> list[list[Decimal]]:
+        """For each instrument, its quantity on each day that it is listed."""
+        sizes: dict[str, dict[date, Decimal]] = {}
+        for row in range(len(self.stamps)) if self.has_row_dates and "quantity" in self.fields else ():
+            if (day := self.day(row)) and (size := self.amount(row, "quantity")):
+                days = sizes.setdefault(self.text(row, "symbol") or self.text(row, "name"), {})
+                days[day] = days.get(day, 0) + size.value
+        return [[days[day] for day in sorted(days)] for days in sizes.values()]
+
+    def price_currency(self, row: int) -> str:
+        stated = self.text(row, "currency")
+        own = self.currency_of(row, "price") or (PENCE if stated == "p" else currency_in(stated))
+        return own or (PENCE if currency_in(self.table.title[:200]) == PENCE else "")
 
     def assign(self, name: str, column: int) -> None:
         """Makes a column that field, whatever it was taken for."""
@@ -81,7 +147,7 @@ class Sheet:
 
 
 def cell_number(cell: str, decimal_comma: bool) -> Decimal | None:
-    return parse_number(cell, decimal_comma) if len(cell) < 60 else None
+    return parse_number(cell, decimal_comma) if len(cell) < _LONGEST_NUMBER else None
 
 
 def cell_amount(table: Table, row: int, column: int) -> Amount:
@@ -109,6 +175,9 @@ def read_sheet(table: Table) -> Sheet:
             unread |= {} if name else {at: cells[at]}
         elif not columns.is_clock(table.columns[at]):
             sheet.extras.append(at)
+    keys = [columns.key(name) for name in table.columns]
+    if "total" in keys and not {"available", "free"}.isdisjoint(keys):  # a wallet, with part of each coin locked
+        sheet.assign("quantity", keys.index("total"))
     _infer_position(sheet)
     _infer_identity(sheet, cells, unread)
     if "adjusted" in sheet.fields:
@@ -139,24 +208,21 @@ def _infer_identity(sheet: Sheet, cells: list[list[str]], unread: dict[int, list
 
 
 def _infer_position(sheet: Sheet) -> None:
-    """Under names that are not known, the arithmetic still shows which columns are quantity, price and value."""
+    """Under names that are not known, the arithmetic still shows which columns are quantity and value."""
     table, fields = sheet.table, sheet.fields
-    is_an_account = 1 < len(table.rows) <= _LONGEST_ACCOUNT and not _OF_THE_MARKET.search(" ".join(table.columns))
-    if not is_an_account or not fields.keys().isdisjoint({"quantity", "amount", "open"}):
+    is_an_account = len(table.rows) <= _LONGEST_ACCOUNT and not _OF_THE_MARKET.search(" ".join(table.columns))
+    if not is_an_account or "price" not in fields or not fields.keys().isdisjoint({"quantity", "amount", "open"}):
         return
-    free = [*sheet.extras[:_MOST_TRIED], *([fields["volume"]] if "volume" in fields else [])]
-    options = [free, *([fields[name]] if name in fields else free for name in ("price", "value"))]
-    numbers = {
-        column: [cell_number(row[column], table.decimal_comma) for row in table.rows[:_FEW_ROWS]]
-        for column in set().union(*options)
-    }
-    for trio in (trio for trio in product(*options) if len(set(trio)) == 3):
-        rows = [(q, p, v) for q, p, v in zip(*(numbers[column] for column in trio), strict=True) if q and p and v]
-        is_whole = "price" in fields or all(quantity == quantity.to_integral_value() for quantity, _, _ in rows)
-        is_product = all(any(abs(q * p / unit / v - 1) < 0.001 for unit in (1, 100)) for q, p, v in rows)
-        if len(rows) > 1 and is_whole and is_product:
-            for name, column in zip(("quantity", "price", "value"), trio, strict=True):
-                sheet.assign(name, column)
+    free = sheet.extras[:_MOST_TRIED]
+    for quantity, value in product(free, [fields["value"]] if "value" in fields else free):
+        ratios = [
+            cell_amount(table, row, quantity) * sheet.amount(row, "price") / cell_amount(table, row, value)
+            for row in range(min(len(table.rows), _FEW_ROWS))
+        ]
+        errors = [min(abs(ratio.value / unit - 1) for unit in (1, 100)) for ratio in ratios if ratio]
+        if quantity != value and len(errors) > 1 and max(errors) < _PRODUCT_ROUNDING:
+            sheet.assign("quantity", quantity)
+            sheet.assign("value", value)
             return
 
 
@@ -253,7 +319,3 @@ def settle_order(
         return custom, ""
     doubt = f"its date could be {days[False]} or {days[True]}; set date_order to day-first or month-first"
     return days[True] > days[False], doubt
-
-
-def day_of(stamp: Stamp) -> date:
-    return stamp.date() if isinstance(stamp, datetime) else stamp

@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from qualitygate.calendars import CRYPTO, CURRENCY_MARKET, US_BONDS, Exchange, find_exchange, split_ticker
-from qualitygate.portfolio.reading.headers import CURRENCY_CODES
 from qualitygate.sources import columns
-from qualitygate.text.vocabulary import word_set
+from qualitygate.text.vocabulary import CURRENCIES, word_set
 
 InstrumentKind = Literal["security", "index", "rate", "fx"]
+CURRENCY_CODES = frozenset(CURRENCIES.values()) | word_set("TWD TRY SAR AED ILS CZK HUF THB MYR IDR")
 
 # Exchange | symbols | names
 _INDICES = """

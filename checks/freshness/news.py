@@ -1,0 +1,85 @@
+"""The freshness of articles and notes, as far as the report presents them as new."""
+
+import re
+from collections import defaultdict
+from datetime import date, datetime
+
+from qualitygate.checks.alignment import link_key
+from qualitygate.checks.freshness.roles import date_of
+from qualitygate.checks.freshness.survey import AGE_LIMITS, Survey
+from qualitygate.sources.model import Document, Stamp
+from qualitygate.sources.stamps import date_in_address, day_of
+from qualitygate.text.claims import Claim
+from qualitygate.verdict import Span
+
+_AS_NEWS = re.compile(
+    r"\b(?:today|yesterday|overnight|this morning|breaking|just \w+ed|has (?:just )?announced)\b", re.I
+)
+
+
+def check_news(survey: Survey, documents: list[Document]) -> None:
+    case, usage = survey.case, survey.usage
+    calendars = {item.calendar for item in case.portfolio.holdings if not item.calendar.never_closes}
+    last_session = min((calendar.last_session(case.now) for calendar in calendars), default=date.max)
+    doubtful: list[tuple[list[Document], Stamp | None]] = []
+    for copies, stamp in _items(survey, documents):
+        if not (stamp and _is_fresh(survey, copies[0], stamp, last_session)):
+            doubtful.append((copies, stamp))
+        elif any(map(usage.claims_about, copies)):
+            survey.count(case.moment(stamp))
+    current = set(case.documents).difference(*(copies for copies, _ in doubtful))
+    uses = usage.sole_uses((copies for copies, _ in doubtful), current)
+    undated: dict[Document, Span] = {}
+    for (copies, stamp), claims in zip(doubtful, uses, strict=True):
+        document = copies[0]
+        claim = _presenting_as_new(survey, document, stamp, claims, is_alone=not current)
+        if claim and stamp:
+            survey.check_age(
+                "news", document.label, stamp, survey.facts(document).max_age, document.evidence, claim.span
+            )
+        elif claim:
+            undated[document] = claim.span
+    survey.flag_undated(undated)
+
+
+def _items(survey: Survey, documents: list[Document]) -> list[tuple[list[Document], Stamp | None]]:
+    """The copies of each item, and its time. A feed may list an old page anew, so the earliest copy counts."""
+    by_address: dict[object, list[Document]] = defaultdict(list)
+    for document in documents:
+        by_address[link_key(document.url) if document.kind == "article" and document.url else document].append(document)
+    items = []
+    for copies in by_address.values():
+        dated = [(copy, stamp) for copy in copies if (stamp := date_of(survey, copy))]
+        fallback = (copies[0], date_in_address(copies[0].url))
+        first, stamp = min(dated, key=lambda pair: survey.case.moment(pair[1])) if dated else fallback
+        items.append(([first, *(copy for copy in copies if copy is not first)], stamp))
+    return items
+
+
+def _is_fresh(survey: Survey, document: Document, stamp: Stamp, last_session: date) -> bool:
+    """A notice may bear the day of what it announces, so one dated ahead is not stale."""
+    limit = survey.facts(document).max_age
+    # Over a long weekend, the news of the last session is as current as its prices.
+    if limit is None and day_of(stamp) >= last_session:
+        return True
+    return survey.age(survey.case.moment(stamp)) <= (AGE_LIMITS["news"] if limit is None else limit)
+
+
+def _presenting_as_new(
+    survey: Survey, document: Document, stamp: Stamp | None, claims: list[Claim], *, is_alone: bool
+) -> Claim | None:
+    """The first of the claims that rest on an old or undated item and hide its age."""
+    case, usage = survey.case, survey.usage
+    days = {day_of(stamp)} if stamp else set()
+    if isinstance(stamp, datetime):
+        days.add(case.moment(stamp).astimezone(case.now.tzinfo).date())
+    is_dated_openly = any(usage.shows_date(claim, days) for claim in claims)
+    hiding = [claim for claim in claims if not (is_dated_openly or usage.is_background(claim))]
+    if claims and not hiding:
+        survey.count(None)
+        survey.note(f"{document.label} is old or undated, and the report gives it as background")
+    # An undated note is news only by its place in a briefing, or by the report's own words.
+    is_news = bool(stamp) or document.kind == "article" or survey.facts(document).role == "news"
+    is_news |= case.settings.kind == "research" and bool(document.title or document.url or is_alone)
+    may_be_news = case.settings.kind in ("research", "general")
+    return next((claim for claim in hiding if is_news or (may_be_news and _AS_NEWS.search(claim.text))), None)
