@@ -41,7 +41,7 @@ def _series_of(document: Document) -> object:
     """The channels of a chat are as fresh as the newest, and so are the files of a series that has one a day."""
     if document.is_chat:
         return "chat"
-    is_of_one_day = document.tables and next(find_stamps(document.source.replace("_", " ")), None)
+    is_of_one_day = bool(document.tables) and any(find_stamps(document.source.replace("_", " ")))
     return tuple(document.tables[0].columns) if is_of_one_day else document
 
 

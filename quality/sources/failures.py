@@ -74,7 +74,8 @@ def _json_error(reply: Any) -> str | None:
         return None
     filled = {columns.key(name): value for name, value in reply.items() if value not in (None, "", [], {})}
     if not filled.keys() <= _ENVELOPE_KEYS:
-        return _json_error(*filled.values()) if len(filled) == 1 and isinstance(*filled.values(), dict) else None
+        inner, *others = filled.values()
+        return _json_error(inner) if isinstance(inner, dict) and not others else None
     if any(isinstance(filled.get(key), list | dict) for key in ("result", "details", "message")) and not (
         filled.keys() & _ERROR_KEYS
     ):

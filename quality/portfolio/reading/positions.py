@@ -93,7 +93,7 @@ def _sum_trades(draft: Draft) -> None:
         size, day = _traded(sheet, row), sheet.day(row) or date.min
         if not size or any(day < split for split in holding.splits):
             holding.gap = f"its trades hold a transfer or a split ({sheet.table.source}, {sheet.table.places[row]})"
-        elif quantity + size.value < min(quantity, 0) and not _SHORT.search(sheet.text(row, "side")):
+        elif size.value < 0 and quantity + size.value < 0 and not _SHORT.search(sheet.text(row, "side")):
             holding.gap = f"its trades sell more than they buy ({sheet.table.source}, {sheet.table.places[row]})"
         if holding.gap:
             holding.is_held = True
