@@ -5,12 +5,14 @@ from html import escape
 
 from qualitygate.agents.budget import fit
 from qualitygate.agents.digests import nothing_to_work_from, write_digest
-from qualitygate.agents.digests.financial import computed_figures
+from qualitygate.agents.digests.financial import portfolio_digest
+from qualitygate.agents.digests.rows import rows_digest
 from qualitygate.agents.writing import Assignment, Writing
 from qualitygate.checks.case import Case
 from qualitygate.judges.base import Provider, ProviderError
 from qualitygate.judges.providers import holds_mail, provider_for
 from qualitygate.prompts import load_prompt
+from qualitygate.rules import Rule
 from qualitygate.sources.model import Document
 
 
@@ -43,7 +45,8 @@ def _ask(provider: Provider, assignment: Assignment) -> Writing:
     case, settings = assignment.case, assignment.case.settings
     system = load_prompt("agent").format(task=load_prompt(f"agent_{settings.kind}").strip()) + assignment.skills
     task = "\n\n".join(filter(None, [_task(case), assignment.feedback]))
-    figures = computed_figures(case) if settings.kind == "financial" else ""
+    # Worked out for the model, so that it need not do the arithmetic.
+    figures = "\n\n".join([*rows_digest(case), *(portfolio_digest(case) if settings.kind == "financial" else [])])
     window = settings.context_window or provider.window
     fitted = fit(case, lambda documents: system + _sources(documents, figures) + task, window)
     details = {
@@ -67,8 +70,12 @@ def _task(case: Case) -> str:
     lines += [f"The source {escape(source.name)} could not be read." for source in case.sources if source.error]
     if case.rules:
         lines.append("The reader's rules:")
-        lines += [f"- {r.say}" + (f" (each {r.each} where {r.when}: {r.then})" if r.when else "") for r in case.rules]
+        lines += [f"- {rule.say}" + (f" ({_test(rule)}: {rule.then})" if rule.has_test else "") for rule in case.rules]
     return "\n".join([*lines, "Write the report."])
+
+
+def _test(rule: Rule) -> str:
+    return f"each {rule.each} where {rule.when}" if rule.when else f"each row of {rule.query}"
 
 
 def _sources(documents: Sequence[Document], figures: str) -> str:

@@ -62,9 +62,9 @@ def command(
     ]
     say("{:<10} {:>7} {:>7} {:>13} {:>12}".format(*row) for row in rows)
     if stats.codes:
-        say(["", "How often each check was right"])
+        say(["", "Findings by check. One that you did not dismiss may be right, or only unread"])
     for code, tally in sorted(stats.codes.items()):
-        say([f"  {percent(tally.precision):>4}  {code} ({tally.caught} of {tally.caught + tally.false_alarms})"])
+        say([f"  {tally.caught + tally.false_alarms:>4} raised, {tally.false_alarms:>3} dismissed  {code}"])
     if history:
         say(["", "The last 30 days (R red, Y yellow, G green, . no run)"])
     say(f"  {''.join((day.badge or '.')[0].upper() for day in days)}  {name}" for name, days in history.items())

@@ -27,7 +27,8 @@ class Tally:
 
     @property
     def precision(self) -> float | None:
-        return self.caught / (self.caught + self.false_alarms) if self.caught + self.false_alarms else None
+        """At most: a finding that was let stand may only have gone unread. None until one has been dismissed."""
+        return self.caught / (self.caught + self.false_alarms) if self.false_alarms else None
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from qualitygate.agents.digests.financial import portfolio_digest
 from qualitygate.agents.digests.mail import mail_digest
 from qualitygate.agents.digests.research import news_digest
+from qualitygate.agents.digests.rows import rows_digest
 from qualitygate.checks.case import Case
 
 NOTHING = "Nothing to report today."
@@ -12,7 +13,8 @@ def write_digest(case: Case) -> str:
     """Each part is written where the sources hold anything for it, the agent's own kind first."""
     parts = {"financial": portfolio_digest, "email": mail_digest, "research": news_digest}
     ordered = sorted(parts, key=lambda kind: kind != case.settings.kind)
-    return "\n\n".join([block for kind in ordered for block in parts[kind](case)] or [NOTHING]) + "\n"
+    blocks = [*rows_digest(case), *(block for kind in ordered for block in parts[kind](case))]
+    return "\n\n".join(blocks or [NOTHING]) + "\n"
 
 
 def nothing_to_work_from(case: Case) -> str | None:

@@ -28,11 +28,6 @@ def portfolio_digest(case: Case) -> list[str]:
     return [*called_out, "## Portfolio", *_summary(portfolio), _table(holdings[:_MOST_ROWS], portfolio)]
 
 
-def computed_figures(case: Case) -> str:
-    """For a model that writes the brief, so that it need not do the arithmetic."""
-    return "\n\n".join(portfolio_digest(case))
-
-
 def _describe(holding: Holding, portfolio: Portfolio, fields: set[str]) -> str:
     name = f"**{_name(holding)}**"
     sentences = []

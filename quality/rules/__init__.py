@@ -1,5 +1,6 @@
 """The user's rules: what must be called out, mentioned or ranked."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -15,7 +16,7 @@ from qualitygate.limits import MAX_RULES
 from qualitygate.rules.condition import FIELDS, Condition, Undecided, Value
 from qualitygate.settings.base import Settings, validated
 
-__all__ = ["FIELDS", "Condition", "Each", "Rule", "Then", "Undecided", "Value", "load_rules"]
+__all__ = ["FIELDS", "Condition", "Each", "Rule", "Then", "Undecided", "Value", "load_rules", "parse_rules"]
 
 Each = Literal["holding", "message", "article"]
 Then = Literal["alert", "mention", "P0", "P1", "P2"]
@@ -33,6 +34,11 @@ def _spelled(value: Any) -> Any:
 def _trimmed(value: Any) -> Any:
     """Pasted text brings non-breaking spaces."""
     return value.replace("\xa0", " ").strip() if isinstance(value, str) else value
+
+
+def _unspaced(test: str) -> list[str]:
+    """Every second part is inside quotes, where spaces matter."""
+    return [part if at % 2 else "".join(part.split()) for at, part in enumerate(re.split("['\"]", test))]
 
 
 class Rule(Settings):
@@ -63,6 +69,24 @@ class Rule(Settings):
         """Whether code can run it. Any other rule goes to the judge."""
         return bool(self.when or self.query)
 
+    @property
+    def test_text(self) -> str:
+        return self.when or self.query or ""
+
+    def has_test_of(self, other: "Rule") -> bool:
+        """Whether the two tests are written alike, but for spaces and the kind of quotes."""
+        return (self.each, _unspaced(self.test_text)) == (other.each, _unspaced(other.test_text))
+
+    @property
+    def as_written(self) -> dict[str, Any]:
+        """Its keys in a rules file."""
+        return {key: value for key, value in self.model_dump(exclude_defaults=True).items() if value != ""}
+
+    @property
+    def id(self) -> str:
+        """It changes with the rule, so that an edit cannot land on another version than the one that was shown."""
+        return hashlib.sha256(ascii(self.as_written).encode()).hexdigest()[:8]
+
     @cached_property
     def condition(self) -> Condition | None:
         """None for a rule without `when`."""
@@ -78,8 +102,12 @@ class Rule(Settings):
 
 def load_rules(path: Path | str) -> list[Rule]:
     """Raises a GateError that names the rule and the key at fault."""
+    return parse_rules(read_toml(Path(path)), str(path))
+
+
+def parse_rules(document: Mapping[str, Any], path: str) -> list[Rule]:
     entries: list[Any] = []
-    for key, value in read_toml(Path(path)).items():
+    for key, value in document.items():
         if key.lower() not in ("rule", "rules"):
             raise GateError(f"{path}: unknown key {key!r}; each rule starts with a line [[rule]]")
         entries += value if isinstance(value, list) else [value]

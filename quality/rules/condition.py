@@ -20,7 +20,7 @@ FIELDS: dict[str, tuple[str, ...]] = {
     "message": ("sender", "subject", "text", "age_hours"),
     "article": ("title", "text", "url", "age_hours"),
 }
-_TEXT_FIELDS = {"symbol", "name", "sender", "subject", "text", "title", "url"}
+TEXT_FIELDS = {"symbol", "name", "sender", "subject", "text", "title", "url"}
 # These have one letter case, and so has any text that a rule compares with them.
 _CASE_OF_FIELD = {"sender": str.lower, "symbol": str.upper}
 _CASE_OF_METHOD = {"lower": str.lower, "casefold": str.casefold, "upper": str.upper}
@@ -120,7 +120,7 @@ class Condition:
                 if name not in FIELDS[self._each]:
                     raise ValueError(f"when: unknown field `{name}`; {self._fields_on_offer}; text goes in quotes")
                 self.fields += [name] * (name not in self.fields)
-                return "text" if name in _TEXT_FIELDS else "number"
+                return "text" if name in TEXT_FIELDS else "number"
             case ast.BoolOp(values=operands):
                 for operand in operands:
                     self._require_test(operand, depth)

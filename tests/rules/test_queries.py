@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import NOW, write
 
+from qualitygate.agents.digests import write_digest
 from qualitygate.checks.api import load_case
 from qualitygate.checks.logic.matching import Row, rule_matches
 from qualitygate.errors import GateError
@@ -170,3 +171,8 @@ def test_a_query_that_could_never_work_is_refused_when_loaded(fields, cause):
 )
 def test_a_query_is_read_back_from_its_own_parts(query, words):
     assert Query(query).rows_in_words() == words
+
+
+def test_the_built_in_digest_calls_out_what_a_query_picked(tmp_path):
+    case, _ = tested(tmp_path, WINDY, {"winds.csv": WINDS})
+    assert write_digest(case).startswith("## Alerts\n\n- **Skerry**: wind kph is 72\n")
