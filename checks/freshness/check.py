@@ -10,9 +10,9 @@ from qualitygate.checks.freshness.data import check_data, check_unread_prices
 from qualitygate.checks.freshness.mail import check_mail
 from qualitygate.checks.freshness.news import check_news
 from qualitygate.checks.freshness.prices import check_prices
+from qualitygate.checks.freshness.reliance import Reliance
 from qualitygate.checks.freshness.roles import documents_by_role
 from qualitygate.checks.freshness.survey import AGE_LIMITS, Survey, spelt_day
-from qualitygate.checks.freshness.usage import Usage
 from qualitygate.portfolio.model import Portfolio
 from qualitygate.sources import columns
 from qualitygate.sources.model import Document
@@ -28,11 +28,13 @@ _TITLE = re.compile(
 _COVERS_A_PERIOD = re.compile(r"\b(?:week|month|quarter|year|since|from|ended|ending)", re.I)
 _LONGEST_TITLE = 90
 _MOST_TITLE_WORDS = 9
+_ROOM_FOR_PUNCTUATION = 4
+"""A line that is no longer than its date by this much is only a date."""
 
 
 def check_freshness(case: Case, cited: Mapping[Claim, list[Document]] | None = None) -> FreshnessResult:
     """`cited` gives the documents that a judge cited for each claim, which then decide what the report relies on."""
-    survey, portfolio = Survey(case, Usage(case, cited)), case.portfolio
+    survey, portfolio = Survey(case, Reliance(case, cited)), case.portfolio
     check_prices(survey, portfolio)
     documents = documents_by_role(survey)
     check_mail(survey, documents["mail"])
@@ -84,7 +86,8 @@ def _datelines(case: Case) -> list[Claim]:
         if len(claim.text) <= _LONGEST_TITLE and not _COVERS_A_PERIOD.search(claim.text)
         if (_TITLE.search(claim.text) and len(claim.stems) <= _MOST_TITLE_WORDS)
         or any(
-            len(claim.text) - len(mention.text) < 4 or (mention.weekday is not None and claim.block.kind == "heading")
+            len(claim.text) - len(mention.text) < _ROOM_FOR_PUNCTUATION
+            or (mention.weekday is not None and claim.block.kind == "heading")
             for mention in claim.dates
         )
     ]

@@ -24,13 +24,13 @@ def check_data(survey: Survey, documents: list[Document]) -> None:
         series[_series_of(document)].append(document)
     for parts in series.values():
         dated = [(stamp, part) for part in parts if (stamp := _newest_record(survey, part))]
-        claims = [claim for part in parts for claim in survey.usage.claims_about(part)]
+        claims = [claim for part in parts for claim in survey.reliance.claims_about(part)]
         if not dated or not (claims or survey.facts(parts[0]).role or len(survey.case.documents) == 1):
             continue
         stamp, document = max(dated, key=lambda entry: survey.case.moment(entry[0]))
         if survey.is_in_future(stamp, survey.case.moment(stamp)):
             survey.note(f"{document.source} lists dates to come, so it was taken for a forecast or a schedule")
-        elif any(survey.usage.shows_date(claim, [day_of(stamp)]) for claim in claims):
+        elif any(survey.reliance.shows_date(claim, [day_of(stamp)]) for claim in claims):
             survey.count(survey.case.moment(stamp))
         else:
             span = claims[0].block.span if claims else None
@@ -73,7 +73,7 @@ def _weekend_since(day: date, today: date) -> timedelta:
 def check_unread_prices(survey: Survey, documents: list[Document]) -> None:
     """What the settings call market data, in a layout that gave no prices, is judged as a whole."""
     settings, stamps = survey.case.settings, {document: date_of(survey, document) for document in documents}
-    survey.flag_undated({each: None for each in documents if not stamps[each] and survey.usage.claims_about(each)})
+    survey.flag_undated({each: None for each in documents if not stamps[each] and survey.reliance.claims_about(each)})
     for document, stamp in stamps.items():
         if not stamp:
             continue

@@ -9,7 +9,7 @@ from qualitygate.sources.model import Document, Stamp
 
 
 def check_mail(survey: Survey, messages: list[Document]) -> None:
-    used = {message: claims[0] for message in messages if (claims := survey.usage.claims_about(message))}
+    used = {message: claims[0] for message in messages if (claims := survey.reliance.claims_about(message))}
     if not messages or not (used or survey.case.settings.kind == "email"):
         return
     stamps = {message: survey.facts(message).fetched_at or date_of(survey, message) for message in messages}

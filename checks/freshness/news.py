@@ -18,17 +18,17 @@ _AS_NEWS = re.compile(
 
 
 def check_news(survey: Survey, documents: list[Document]) -> None:
-    case, usage = survey.case, survey.usage
+    case, reliance = survey.case, survey.reliance
     calendars = {item.calendar for item in case.portfolio.holdings if not item.calendar.never_closes}
     last_session = min((calendar.last_session(case.now) for calendar in calendars), default=date.max)
     doubtful: list[tuple[list[Document], Stamp | None]] = []
     for copies, stamp in _items(survey, documents):
         if not (stamp and _is_fresh(survey, copies[0], stamp, last_session)):
             doubtful.append((copies, stamp))
-        elif any(map(usage.claims_about, copies)):
+        elif any(map(reliance.claims_about, copies)):
             survey.count(case.moment(stamp))
     current = set(case.documents).difference(*(copies for copies, _ in doubtful))
-    uses = usage.sole_uses((copies for copies, _ in doubtful), current)
+    uses = reliance.sole_uses((copies for copies, _ in doubtful), current)
     undated: dict[Document, Span] = {}
     for (copies, stamp), claims in zip(doubtful, uses, strict=True):
         document = copies[0]
@@ -69,12 +69,12 @@ def _presenting_as_new(
     survey: Survey, document: Document, stamp: Stamp | None, claims: list[Claim], *, is_alone: bool
 ) -> Claim | None:
     """The first of the claims that rest on an old or undated item and hide its age."""
-    case, usage = survey.case, survey.usage
+    case, reliance = survey.case, survey.reliance
     days = {day_of(stamp)} if stamp else set()
     if isinstance(stamp, datetime):
         days.add(case.moment(stamp).astimezone(case.now.tzinfo).date())
-    is_dated_openly = any(usage.shows_date(claim, days) for claim in claims)
-    hiding = [claim for claim in claims if not (is_dated_openly or usage.is_background(claim))]
+    is_dated_openly = any(reliance.shows_date(claim, days) for claim in claims)
+    hiding = [claim for claim in claims if not (is_dated_openly or reliance.is_background(claim))]
     if claims and not hiding:
         survey.count(None)
         survey.note(f"{document.label} is old or undated, and the report gives it as background")

@@ -49,7 +49,7 @@ def check_prices(survey: Survey, portfolio: Portfolio) -> None:
             fault.code == "market"
             and item.day
             and claims
-            and all(survey.usage.shows_date(c, [item.day]) for c in claims)
+            and all(survey.reliance.shows_date(c, [item.day]) for c in claims)
         ):
             survey.note(f"the price of {item.label} is old, and the report gives its date")
         else:
@@ -98,7 +98,7 @@ def _relied_on(survey: Survey, portfolio: Portfolio, named: dict[Holding, list[t
 
 def _quotes(survey: Survey, claim: Claim, item: Holding) -> bool:
     """Beside newer prices, a mere name does not show that the report took anything from an older one."""
-    if any(document.source == item.source for document in survey.usage.cited.get(claim, ())):
+    if any(document.source == item.source for document in survey.reliance.cited.get(claim, ())):
         return True
     own = [abs(item[name].value) for name in ("price", "change", "change_pct") if item[name]]
     figures = (figure for said in claim.block.claims for figure in said.figures)

@@ -69,6 +69,6 @@ def date_of(survey: Survey, document: Document) -> Stamp | None:
     order = stated_order(survey.case.settings, document.source)
     if order is None:
         order, doubt = settle_order(one, other, survey.case.now)
-        if doubt and survey.usage.claims_about(document):
+        if doubt and survey.reliance.claims_about(document):
             survey.leave_unchecked(f"the age of {document.source} was not settled: {doubt}")
     return other if order else one

@@ -8,7 +8,7 @@ from statistics import median_low
 
 from qualitygate.calendars import Exchange
 from qualitygate.checks.case import Case
-from qualitygate.checks.freshness.usage import Usage
+from qualitygate.checks.freshness.reliance import Reliance
 from qualitygate.settings.checks import Role, SourceFacts
 from qualitygate.sources.dating import row_stamps
 from qualitygate.sources.model import Document, Stamp
@@ -36,8 +36,8 @@ _CALENDAR_PERIODS = frozenset({7, *range(28, 32), *range(89, 93)})
 
 
 class Survey:
-    def __init__(self, case: Case, usage: Usage) -> None:
-        self.case, self.usage = case, usage
+    def __init__(self, case: Case, reliance: Reliance) -> None:
+        self.case, self.reliance = case, reliance
         self._facts_of = cache(case.settings.facts_of)
         self.result = FreshnessResult(agent=case.settings.agent, checked_at=case.now)
 

@@ -9,7 +9,7 @@ from qualitygate.errors import GateError
 from qualitygate.portfolio.amounts import ONE, UNKNOWN, Amount, total
 from qualitygate.portfolio.model import Holding, Portfolio
 from qualitygate.portfolio.reading import positions, pricing
-from qualitygate.portfolio.reading.account import Account
+from qualitygate.portfolio.reading.account import AccountFacts
 from qualitygate.portfolio.reading.gathering import Gathering
 from qualitygate.portfolio.reading.headers import PENCE, rate_direction
 from qualitygate.portfolio.reading.registry import Draft
@@ -134,7 +134,7 @@ def _currency(holding: Holding) -> str:
     return holding.currency or (holding.exchange.currency if holding.exchange else "")
 
 
-def _main_currency(portfolio: Portfolio, drafts: list[Draft], account: Account, settings: CheckSettings) -> str:
+def _main_currency(portfolio: Portfolio, drafts: list[Draft], account: AccountFacts, settings: CheckSettings) -> str:
     held = [draft for draft in drafts if draft.holding.quantity]
     valued_in = {sheet.currency_of(rows[0], "value") for draft in held for sheet, rows in draft.rows.items()} - {""}
     used = Counter(filter(None, map(_currency, portfolio.holdings)))
@@ -166,7 +166,7 @@ def _convert(draft: Draft, portfolio: Portfolio) -> None:
     positions.derive_value(draft, portfolio.currency)
 
 
-def _cash(portfolio: Portfolio, account: Account) -> Amount:
+def _cash(portfolio: Portfolio, account: AccountFacts) -> Amount:
     """A balance that is given again counts once, but two rows of one table are two accounts."""
     balances: dict[tuple[Decimal, str], list[Amount]] = {}
     for amount, stated in account.cash:

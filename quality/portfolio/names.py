@@ -28,6 +28,8 @@ _COMMON_WORDS = word_set("""
     us value west western world year and of for
 """)
 _LONGEST_NAME = 8
+_LONGEST_CHANCE_WORD = 6
+"""A longer word in lower case is seldom a company's name by chance."""
 
 
 @lru_cache(maxsize=4096)
@@ -89,5 +91,5 @@ class NameIndex(Generic[T]):
             return not re.search(r"[$€£¥₹.,]$", text[:start][-1:]) and not re.match(r"[.,]\d|%", text[end : end + 2])
         if key in self._tickers:
             return written.isupper() or written == text.strip()
-        is_lower_case_name = key in self._lower_case or len(written) > 6
+        is_lower_case_name = key in self._lower_case or len(written) > _LONGEST_CHANCE_WORD
         return len(key) > 1 or not written.islower() or is_lower_case_name or written == text.strip()

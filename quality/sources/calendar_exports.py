@@ -6,7 +6,7 @@ from qualitygate.errors import GateError
 from qualitygate.sources import columns
 from qualitygate.sources.bodies import named_values
 from qualitygate.sources.columns import names
-from qualitygate.sources.fields import MESSAGE, Record, Tree
+from qualitygate.sources.fields import MESSAGE, FieldLookup, Tree
 from qualitygate.sources.invitations import last_day, read_recurrence
 from qualitygate.sources.model import Event, Recurrence, Stamp
 from qualitygate.sources.stamps import day_of, parse_stamp, with_clock, zone
@@ -28,7 +28,7 @@ _BOOKKEEPING = frozenset(
 _WEEK_OF_MONTH = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": -1}
 
 
-def is_event(record: Record) -> bool:
+def is_event(record: FieldLookup) -> bool:
     if record.has(("recurringeventid",)):
         return True
     if not record.has(_START) or record.has(MESSAGE.sender):
@@ -41,7 +41,7 @@ def is_event(record: Record) -> bool:
 
 def exported_event(fields: dict[str, Tree], place: str, day_first: bool | None = None, home_zone: str = "") -> Event:
     """`home_zone` is the calendar's own, for times that name none."""
-    record = Record(fields)
+    record = FieldLookup(fields)
     home_zone = record.text(("timezone", "tz")) or home_zone
     replaces = event_time(record, _ORIGINAL_START, day_first, home_zone)
     start = event_time(record, _START, day_first, home_zone) or replaces
@@ -67,7 +67,7 @@ def exported_event(fields: dict[str, Tree], place: str, day_first: bool | None =
     return Event(tidy(title), start, last_day(start, end), _status(record), place, rest, series, recurrence, replaces)
 
 
-def event_time(record: Record, keys: tuple[str, ...], day_first: bool | None, home_zone: str = "") -> Stamp | None:
+def event_time(record: FieldLookup, keys: tuple[str, ...], day_first: bool | None, home_zone: str = "") -> Stamp | None:
     """A time with its zone, from `{"dateTime": ..., "timeZone": ...}`, one field, or a date beside a time of day."""
     (text, zone_name), *others = [_written(value) for _, value in record.all(keys)] or [("", "")]
     stamp = parse_stamp(text, day_first)
@@ -85,7 +85,7 @@ def event_time(record: Record, keys: tuple[str, ...], day_first: bool | None, ho
 def _written(value: Tree) -> tuple[str, str]:
     if not isinstance(value, dict):
         return str(value), ""
-    parts = Record(value)
+    parts = FieldLookup(value)
     return parts.text(("datetime", "date", "local")), parts.text(("timezone",))
 
 
@@ -93,7 +93,7 @@ def _is_told(name: str) -> bool:
     return columns.key(name) not in _READ and columns.key(name) not in _BOOKKEEPING
 
 
-def _status(record: Record) -> str:
+def _status(record: FieldLookup) -> str:
     stated = record.text(("status",)).lower()
     if stated in ("cancelled", "canceled") or record.text(("iscancelled",)) == "true":
         return "cancelled"
@@ -107,7 +107,7 @@ def _status(record: Record) -> str:
     return "" if stated == "confirmed" else stated
 
 
-def _recurrence(record: Record) -> Recurrence | None:
+def _recurrence(record: FieldLookup) -> Recurrence | None:
     for _, value in record.all(("recurrence",)):
         try:
             if isinstance(value, dict):

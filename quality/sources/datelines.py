@@ -39,6 +39,8 @@ _WIRE_ENDING = re.compile(
 _LINKING_WORDS = frozenset(
     columns.names("am an on at in of and de der den la le el upon for min mins minute minutes read")
 )
+_MOST_WORDS_AFTER = 6
+"""A place or an author may follow the date; more words make it a sentence."""
 
 
 @dataclass(slots=True)
@@ -91,7 +93,11 @@ def _stands_apart(before: str, after: str) -> bool:
         return False
     if not is_labelled and (before.lower().split()[-1:] == ["on"] or (before.endswith(":") and not before.isupper())):
         return False
-    return (len(after.split()) <= 6 and not after.endswith(".")) or after == "." or bool(_WIRE_ENDING.match(after))
+    return (
+        (len(after.split()) <= _MOST_WORDS_AFTER and not after.endswith("."))
+        or after == "."
+        or bool(_WIRE_ENDING.match(after))
+    )
 
 
 def says_published(line: str) -> bool:

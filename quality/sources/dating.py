@@ -24,6 +24,8 @@ _WRITES_MONTH_FIRST = re.compile(r"\b(?:[ECMP][SD]?T|[AP]M|USD|NYSE|NASDAQ|Nasda
 _WRITES_DAY_FIRST = re.compile(
     r"[£€₹]|\b(?:GB[PXp]|EUR|CHF|AUD|NZD|INR|HKD|SGD|LSE|ASX|NSE|BST|CES?T|AE[SD]T|\w+\.(?:L|AX|NS))\b"
 )
+_LONGEST_NOTE = 120
+"""Longer text is prose, whose "as of" may be about anything."""
 
 
 def date_column(table: Table) -> int | None:
@@ -129,7 +131,7 @@ def _fields(table: Table) -> list[tuple[str, str]]:
 
 
 def _is_as_of_note(text: str) -> bool:
-    return len(text) < 120 and bool(_AS_OF.search(text)) and not columns.is_download_time(text)
+    return len(text) < _LONGEST_NOTE and bool(_AS_OF.search(text)) and not columns.is_download_time(text)
 
 
 def _tells_export(line: str) -> bool:

@@ -19,6 +19,12 @@ _SAMPLE_CHARACTERS = 16_000
 _SAMPLE_ROWS = 60
 
 csv.field_size_limit(MAX_SOURCE_BYTES)  # a mail export holds whole messages in one cell
+_MOST_SPACES_IN_CELL = 4
+"""More than a name or a date has."""
+_LEAST_REGULAR = 0.7
+"""The share of rows that have one width; titles and notes make up the rest."""
+_CELLS_PER_SENTENCE = 8
+"""A table may have a column of remarks; prose has sentences in most of its cells."""
 
 
 def read_delimited(file: File) -> list[Document]:
@@ -41,11 +47,15 @@ def looks_delimited(head: str) -> bool:
     """Whether a file of no telling name is a table, and not prose that happens to hold commas."""
     rows = _sample(head, _delimiter(head))
     width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
-    if width < 2 or count < 2 or count < 0.7 * len(rows) or head.lstrip().startswith("|"):
+    if width < 2 or count < 2 or count < _LEAST_REGULAR * len(rows) or head.lstrip().startswith("|"):
         return False
     cells = [cell for row in rows if len(row) == width for cell in row]
-    wordy = sum(cell.count(" ") > 4 or (" " in cell and cell.endswith((".", "!", "?"))) for cell in cells)
-    return wordy * 8 < len(cells) and (any(is_number(cell.strip()) for cell in cells) or (width > 2 and count > 2))
+    wordy = sum(
+        cell.count(" ") > _MOST_SPACES_IN_CELL or (" " in cell and cell.endswith((".", "!", "?"))) for cell in cells
+    )
+    return wordy * _CELLS_PER_SENTENCE < len(cells) and (
+        any(is_number(cell.strip()) for cell in cells) or (width > 2 and count > 2)
+    )
 
 
 def _rows(text: str, delimiter: str, *, strict: bool) -> list[Row]:

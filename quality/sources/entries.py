@@ -4,7 +4,7 @@ from typing import Literal
 
 from qualitygate.sources import columns
 from qualitygate.sources.columns import names
-from qualitygate.sources.fields import ARTICLE, MESSAGE, Record, Tree
+from qualitygate.sources.fields import ARTICLE, MESSAGE, FieldLookup, Tree
 
 EntryKind = Literal["task", "chat", "forecast"]
 
@@ -20,7 +20,7 @@ _WEATHER_WORDS = frozenset(names("temperature temp precipitation humidity"))
 
 
 def entry_kind(fields: dict[str, Tree]) -> EntryKind | None:
-    record = Record(fields)
+    record = FieldLookup(fields)
     is_mail = record.has(MESSAGE.sender) and bool(record.text(MESSAGE.subject) or "@" in record.text(MESSAGE.sender))
     if record.has(_STATE) and record.has(_ASSIGNED if is_mail else _PLANNED):
         return "task"

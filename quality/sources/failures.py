@@ -33,6 +33,7 @@ _LOGIN_TITLE = re.compile(r"(?:please )?(?:sign|log)[ -]?(?:in|on)\b|.*[-|:·] (
 _BROWSER_CHECK = re.compile(r"just a moment\W*|attention required\W.*|checking your browser.*", re.I)
 _PASSWORD_BOX = re.compile(rb"""<input\b[^<>]{0,500}?\btype\s*=\s*["']?password""", re.I)
 _XML_ERROR = re.compile(r"(?:<\?xml[^<>]*>\s*)?<error\b[^<>]*>(.*)</error>", re.I | re.DOTALL)
+_LONGEST_STATUS_LINE = 100
 
 
 def error_reply(file: File) -> str | None:
@@ -50,7 +51,7 @@ def error_reply(file: File) -> str | None:
             return _json_error(json.loads(text))
         except (ValueError, RecursionError):
             return None
-    return text if len(text) < 100 and _HTTP_ERROR.fullmatch(text) else None
+    return text if len(text) < _LONGEST_STATUS_LINE and _HTTP_ERROR.fullmatch(text) else None
 
 
 def barrier_page(file: File, documents: list[Document]) -> str | None:

@@ -65,9 +65,10 @@ _INNER_TIME = names("original date iso utc timestamp epoch unix seconds raw")
 _PLUMBING = frozenset(
     names("id ids uuid guid etag image images img thumbnail favicon icon url urls uri slug type kind language lang")
 )
+_LONGEST_MARK = 7
 
 
-class Record:
+class FieldLookup:
     """An object whose fields are found by key, whatever their spelling or wrapper."""
 
     def __init__(self, fields: dict[str, Tree]) -> None:
@@ -97,13 +98,13 @@ class Record:
         return [field for key in keys if (field := self._fields.get(key)) and field[1]]
 
     def text(self, keys: tuple[str, ...]) -> str:
-        return next(filter(None, (text_of(value) for _, value in self.all(keys))), "")
+        return next(filter(None, (field_text(value) for _, value in self.all(keys))), "")
 
     def stamp(self, keys: tuple[str, ...], day_first: bool | None = None) -> Stamp | None:
         for name, value in self.all(keys):
-            stamp = parse_stamp(text_of(value, "-"), day_first)
+            stamp = parse_stamp(field_text(value, "-"), day_first)
             if not stamp and isinstance(value, dict):  # `"date": {"created": ..., "changed": ...}`
-                stamp = Record(value).stamp((*keys, *_INNER_TIME), day_first)
+                stamp = FieldLookup(value).stamp((*keys, *_INNER_TIME), day_first)
             if isinstance(stamp, datetime) and not stamp.tzinfo and columns.key(name).endswith(("gmt", "utc")):
                 return stamp.replace(tzinfo=UTC)
             if stamp:
@@ -120,22 +121,24 @@ def is_plumbing(name: str) -> bool:
     return name.startswith("_") or not _PLUMBING.isdisjoint(columns.words(name)) or columns.is_download_time(name)
 
 
-def text_of(value: Tree, separator: str = ", ") -> str:
+def field_text(value: Tree, separator: str = ", ") -> str:
     """The text in a field, which services wrap in many ways: `{"rendered": ...}`, `[{"name": ...}]`."""
     if isinstance(value, str):
         return value
     if isinstance(value, list):
-        return separator.join(filter(None, (text_of(item, separator) for item in value)))
+        return separator.join(filter(None, (field_text(item, separator) for item in value)))
     keys = {columns.key(name): item for name, item in value.items()}
     if "family" in keys:
-        return text_of([keys.get("given", ""), keys["family"]], " ")
+        return field_text([keys.get("given", ""), keys["family"]], " ")
     if "dateparts" in keys:
-        return text_of(keys["dateparts"], separator)
+        return field_text(keys["dateparts"], separator)
     inner = next((keys[key] for key in _INNER_TEXT if keys.get(key)), None)
     if inner is not None:
-        return text_of(inner, separator)
+        return field_text(inner, separator)
     return separator.join(
-        f"{name}: {item}" if isinstance(item, str) else text_of(item, separator) for name, item in value.items() if item
+        f"{name}: {item}" if isinstance(item, str) else field_text(item, separator)
+        for name, item in value.items()
+        if item
     )
 
 
@@ -150,7 +153,7 @@ def _parties(items: list[Tree]) -> dict[str, Tree]:
     parties: dict[str, list[Tree]] = {}
     for item in items[:50]:
         for mark in item.values() if isinstance(item, dict) else ():
-            if isinstance(mark, str) and len(mark) < 7 and mark.lower() in ("from", "sender", "to", "cc"):
+            if isinstance(mark, str) and len(mark) < _LONGEST_MARK and mark.lower() in ("from", "sender", "to", "cc"):
                 parties.setdefault(mark.lower(), []).append(item)
     return dict(parties)
 

@@ -12,6 +12,8 @@ from qualitygate.sources.tidying import without_colours
 # Mail programs and sites name these encodings and write their Windows extensions.
 _SUPERSETS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 _NOT_CHARSETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape")
+_MOST_STRAY_NULS = 10
+"""Of the first 200 bytes. In UTF-16 about half of them are NUL."""
 
 
 @dataclass
@@ -33,7 +35,7 @@ class File:
     @property
     def is_wide(self) -> bool:
         """Whether it is in UTF-16, and does not just hold a stray NUL."""
-        return self.data.startswith((b"\xff\xfe", b"\xfe\xff")) or self.data.count(b"\0", 0, 200) > 10
+        return self.data.startswith((b"\xff\xfe", b"\xfe\xff")) or self.data.count(b"\0", 0, 200) > _MOST_STRAY_NULS
 
     @cached_property
     def text(self) -> str:

@@ -12,14 +12,14 @@ from qualitygate.sources.model import Document
 
 # Format: (module and function, suffixes). A reader is imported only when its format occurs.
 _READERS = {
-    "text": ("plain.read_text", ""),
-    "markdown": ("plain.read_text", ".md .markdown .mdx"),
+    "text": ("plain.read_plain_text", ""),
+    "markdown": ("plain.read_plain_text", ".md .markdown .mdx"),
     "html": ("page.read_page", ".html .htm .xhtml"),
-    "json": ("structured.read_json", ".json"),
-    "jsonl": ("structured.read_json", ".jsonl .ndjson"),
-    "yaml": ("structured.read_yaml", ".yaml .yml"),
-    "toml": ("structured.read_toml", ".toml"),
-    "xml": ("structured.read_xml", ".xml"),
+    "json": ("structured.read_json_data", ".json"),
+    "jsonl": ("structured.read_json_data", ".jsonl .ndjson"),
+    "yaml": ("structured.read_yaml_data", ".yaml .yml"),
+    "toml": ("structured.read_toml_data", ".toml"),
+    "xml": ("structured.read_xml_data", ".xml"),
     "csv": ("delimited.read_delimited", ".csv .psv"),
     "tsv": ("delimited.read_delimited", ".tsv .tab"),
     "rss": ("feed.read_feed", ".rss .rdf"),

@@ -10,6 +10,8 @@ from qualitygate.sources.dating import find_day_order
 from qualitygate.sources.model import Table
 from qualitygate.sources.stamps import parse_stamp
 
+_LONGEST_UNIT_NOTE = 80
+
 
 class Row(NamedTuple):
     place: str
@@ -201,7 +203,7 @@ def _is_caption(cells: list[str], last: list[str]) -> bool:
 
 
 def _is_unit_note(cell: str) -> bool:
-    return len(cell) < 80 and bool(_UNIT_NOTE.fullmatch(cell))
+    return len(cell) < _LONGEST_UNIT_NOTE and bool(_UNIT_NOTE.fullmatch(cell))
 
 
 def _continues_header(above: list[str], cells: list[str], numeric: list[int]) -> bool:

@@ -7,7 +7,7 @@ from email.message import Message
 from qualitygate.errors import GateError
 from qualitygate.sources.calendar_exports import event_time
 from qualitygate.sources.columns import key
-from qualitygate.sources.fields import MESSAGE, Record, Tree, text_of
+from qualitygate.sources.fields import MESSAGE, FieldLookup, Tree, field_text
 from qualitygate.sources.file import File, is_utf8, join_places
 from qualitygate.sources.mail import (
     add_attachment,
@@ -24,7 +24,7 @@ from qualitygate.sources.stamps import with_clock
 from qualitygate.sources.tidying import is_html
 
 
-def exported_message(file: File, record: Record, place: str, day_first: bool | None) -> Document:
+def exported_message(file: File, record: FieldLookup, place: str, day_first: bool | None) -> Document:
     payload = next((value for _, value in record.all(("payload",)) if isinstance(value, dict)), None)
     raw = record.text(("raw",))
     if (payload is None and not raw) or record.has(MESSAGE.subject):
@@ -60,7 +60,7 @@ def _gmail_part(payload: dict[str, Tree]) -> Message:
     return message
 
 
-def _plain_export(file: File, record: Record, place: str, day_first: bool | None) -> Document:
+def _plain_export(file: File, record: FieldLookup, place: str, day_first: bool | None) -> Document:
     document = Document("message", file.source, place)
     senders = [split_address(_addresses(value)) for _, value in record.all(MESSAGE.sender)]
     document.author = record.text(MESSAGE.sender_name) or next((name for name, _ in senders if name), "")
@@ -71,7 +71,7 @@ def _plain_export(file: File, record: Record, place: str, day_first: bool | None
     for name, value in record.all(MESSAGE.body):
         if key(name) in ("textbody", "htmlbody") and not isinstance(value, str):
             continue  # JMAP lists the parts here, and gives their text in `bodyValues`
-        body = text_of(value, "\n\n")
+        body = field_text(value, "\n\n")
         (add_html_body if is_html(body) else add_plain_body)(document, body, join_places(place, name))
         break
     add_title(document, record.text(MESSAGE.subject), join_places(place, "subject"))
@@ -83,7 +83,7 @@ def _plain_export(file: File, record: Record, place: str, day_first: bool | None
 
 
 def _add_exported_attachment(document: Document, file: File, attachment: Tree) -> None:
-    fields = Record(attachment if isinstance(attachment, dict) else {"name": attachment})
+    fields = FieldLookup(attachment if isinstance(attachment, dict) else {"name": attachment})
     name = fields.text(("name", "filename")) or "attachment"
     if fields.text(("isinline",)) == "true":
         return
@@ -96,7 +96,7 @@ def _add_exported_attachment(document: Document, file: File, attachment: Tree) -
         add_attachment(document, file, name, text.encode())
 
 
-def _add_meeting(document: Document, record: Record) -> None:
+def _add_meeting(document: Document, record: FieldLookup) -> None:
     """Graph gives an invitation's times as fields of the message."""
     try:
         start, end = (event_time(record, (key,), None) for key in ("startdatetime", "enddatetime"))
@@ -114,7 +114,7 @@ def _addresses(value: Tree) -> str:
         return value
     if isinstance(value, list):
         return ", ".join(map(_addresses, value))
-    fields = Record(value)
+    fields = FieldLookup(value)
     inner = [item for item in value.values() if not isinstance(item, str)]  # services wrap it under many names
     if inner and not any("@" in item for item in value.values() if isinstance(item, str)):
         return _addresses(inner[0])

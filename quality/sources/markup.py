@@ -27,10 +27,13 @@ _BLOCKS = frozenset(
 )
 _CELLS = ("td", "th")
 _MOST_SPAN = 30
+_LONGEST_CAPTION = 160
+_LONGEST_DATA_CELL = 300
+"""A table with a longer cell lays out paragraphs."""
 
 
 @dataclass(slots=True)
-class Block:
+class HtmlBlock:
     """A paragraph, or the rows of a table."""
 
     line: int
@@ -40,7 +43,7 @@ class Block:
     header_rows: int | None = None
 
 
-def parse(html: str) -> Element:
+def parse_html(html: str) -> Element:
     if html.count("<") > MAX_TAGS:
         raise GateError(f"it is over the limit of {MAX_TAGS:,} tags")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
@@ -72,8 +75,8 @@ def links_in(root: Element, base: str = "") -> list[str]:
     return list(dict.fromkeys(links))
 
 
-def blocks_in(root: Element) -> list[Block]:
-    blocks: list[Block] = []
+def blocks_in(root: Element) -> list[HtmlBlock]:
+    blocks: list[HtmlBlock] = []
     pieces: list[str] = []
     line, quotes, preformatted = root.sourceline or 1, 0, 0
 
@@ -82,7 +85,7 @@ def blocks_in(root: Element) -> list[Block]:
         pieces.clear()
         for text in whole.split("\n") if preformatted else [whole]:
             if text := tidy(text):
-                blocks.append(Block(line, text, quotes > 0))
+                blocks.append(HtmlBlock(line, text, quotes > 0))
 
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
@@ -108,7 +111,7 @@ def blocks_in(root: Element) -> list[Block]:
     return blocks
 
 
-def add_blocks(document: Document, blocks: list[Block], place: str = "", quoted: Sequence[bool] = ()) -> None:
+def add_blocks(document: Document, blocks: list[HtmlBlock], place: str = "", quoted: Sequence[bool] = ()) -> None:
     """Without a `place`, each passage is placed by its line. `quoted` tells which blocks are from an earlier mail."""
     for index, block in enumerate(blocks):
         if block.rows:
@@ -117,7 +120,9 @@ def add_blocks(document: Document, blocks: list[Block], place: str = "", quoted:
                 for n, (line, cells) in enumerate(block.rows, 1)
             ]
             above = [
-                other.text for other in blocks[max(0, index - 2) : index] if len(other.text) < 160 and not other.rows
+                other.text
+                for other in blocks[max(0, index - 2) : index]
+                if len(other.text) < _LONGEST_CAPTION and not other.rows
             ]
             title = "\n".join(filter(None, [*above, block.text]))
             document.tables.append(build_table(document.source, rows, title, header_rows=block.header_rows))
@@ -125,17 +130,17 @@ def add_blocks(document: Document, blocks: list[Block], place: str = "", quoted:
 
 
 def add_fragment(document: Document, html: str, place: str) -> None:
-    root = parse(html)
+    root = parse_html(html)
     strip_unseen(root)
     document.links += links_in(root)
     add_blocks(document, blocks_in(root), place)
 
 
-def _data_table(table: Element) -> Block | None:
+def _data_table(table: Element) -> HtmlBlock | None:
     """The table's rows, unless it only lays out the page."""
     if table.get("role") == "presentation" or table.find(".//table") is not None:
         return None
-    block = Block(table.sourceline or 1, " ".join(map(text_in, table.iter("caption"))))
+    block = HtmlBlock(table.sourceline or 1, " ".join(map(text_in, table.iter("caption"))))
     spanning: dict[int, tuple[int, str]] = {}
     headed = size = 0
     for row in table.iter("tr"):
@@ -150,7 +155,7 @@ def _data_table(table: Element) -> Block | None:
             block.rows.append((row.sourceline or block.line, cells))
             headed += is_header
     cells = [cell for _, row in block.rows for cell in row]
-    if sum(sum(map(bool, row)) > 1 for _, row in block.rows) < 2 or max(map(len, cells)) > 300:
+    if sum(sum(map(bool, row)) > 1 for _, row in block.rows) < 2 or max(map(len, cells)) > _LONGEST_DATA_CELL:
         return None
     block.header_rows = headed if 0 < headed < len(block.rows) else None
     return block if headed or any(map(is_number, cells)) else None

@@ -9,7 +9,7 @@ from lxml import etree
 from qualitygate.sources.datelines import Dateline, find_dateline
 from qualitygate.sources.dating import date_by_tables
 from qualitygate.sources.file import File, is_utf8
-from qualitygate.sources.markup import Element, add_blocks, blocks_in, links_in, parse, strip_unseen, text_in
+from qualitygate.sources.markup import Element, add_blocks, blocks_in, links_in, parse_html, strip_unseen, text_in
 from qualitygate.sources.model import Document
 from qualitygate.sources.page_dates import PageFacts, date_from_content, guess_date
 from qualitygate.sources.passages import add_lines, add_paragraph, add_title
@@ -25,12 +25,17 @@ _FURNITURE_NAMES = re.compile(
 )
 _HIDDEN = re.compile(r"display:\s*none")
 _BYLINE = re.compile(r"(?:By|Von|Par) ((?:[A-ZÀ-Þ][\w.'’-]+ ?){2,4})")
+_LONGEST_BYLINE = 120
+_MOST_OF = 0.7
+"""The entries of a list make up this share of the page, and no one entry makes up as much of them."""
+_MOSTLY_DATED = 0.75
+"""An article may have dated sections too, but they are not most of it."""
 
 
 def read_page(file: File) -> list[Document]:
     if (declared := _CHARSET.search(file.data, 0, 32_000)) and not is_utf8(file.data):
         file.charset = declared[1].decode()
-    root = parse(file.text)
+    root = parse_html(file.text)
     facts = PageFacts(root)
     strip_unseen(root)
     main = _main_content(root)
@@ -74,7 +79,7 @@ def _add_content(document: Document, element: Element, title: str) -> None:
     above = blocks[max(0, start - 2) : start] if element.tag != "html" else []
     head = [block.text for block in blocks[start + 1 : start + 8] + above]
     document.author = document.author or next(
-        (by[1].strip() for line in head if (by := _BYLINE.match(line)) and len(line) < 120), ""
+        (by[1].strip() for line in head if (by := _BYLINE.match(line)) and len(line) < _LONGEST_BYLINE), ""
     )
     date_from_content(document, element, head)
 
@@ -87,7 +92,11 @@ def _listed_articles(main: Element) -> list[Element]:
     )
     lengths = list(map(_length, entries))
     # One long entry among short ones is a story with teasers for others.
-    return entries if is_list and sum(lengths) > 0.7 * _length(main) and max(lengths) < 0.7 * sum(lengths) else []
+    return (
+        entries
+        if is_list and sum(lengths) > _MOST_OF * _length(main) and max(lengths) < _MOST_OF * sum(lengths)
+        else []
+    )
 
 
 def _listed(file: File, element: Element, facts: PageFacts) -> Document:
@@ -110,8 +119,8 @@ def _dated_sections(file: File, main: Element, facts: PageFacts) -> list[Documen
     ]
     is_list = (
         len(dated) > 1
-        and sum(dated) > 0.75 * sum(len(block.text) for block in blocks)
-        and max(dated) < 0.7 * sum(dated)
+        and sum(dated) > _MOSTLY_DATED * sum(len(block.text) for block in blocks)
+        and max(dated) < _MOST_OF * sum(dated)
     )
     if not is_list or find_dateline(block.text for block in intro[:10]).published:
         return []

@@ -11,7 +11,7 @@ from lxml import etree
 from qualitygate.sources import columns
 from qualitygate.sources.columns import names
 from qualitygate.sources.datelines import find_dateline, says_published
-from qualitygate.sources.markup import Element, parse, text_in
+from qualitygate.sources.markup import Element, parse_html, text_in
 from qualitygate.sources.model import Document, Stamp
 from qualitygate.sources.stamps import date_in_address, find_stamps, parse_stamp
 from qualitygate.sources.tidying import tidy, without_tags
@@ -39,6 +39,8 @@ _DATE_LIKE = re.compile(
 _BYLINE_CLASS = re.compile(r"date|datum|meta|byline|posted|publish", re.IGNORECASE)
 _SENTENCE_WORDS = 14
 _FAR_FUTURE = "2040-01-01"
+_DATELINE_WORDS = 5
+"""A dateline may end in a full stop too, but is no longer than this."""
 
 
 class PageFacts:
@@ -95,10 +97,12 @@ def guess_date(document: Document, html: str) -> None:
     """For a page that marks no date: whatever htmldate finds outside the prose."""
     if not _DATE_LIKE.search(html):
         return
-    root = parse(html)
+    root = parse_html(html)
     for paragraph in list(root.iter("p", "li", "td")):  # a date that a sentence mentions is not the page's
         text = text_in(paragraph) if paragraph.tag == "p" or not len(paragraph) else ""
-        is_sentence = len(text.split()) > _SENTENCE_WORDS or (text.endswith(".") and len(text.split()) > 5)
+        is_sentence = len(text.split()) > _SENTENCE_WORDS or (
+            text.endswith(".") and len(text.split()) > _DATELINE_WORDS
+        )
         if is_sentence and not says_published(text) and not _BYLINE_CLASS.search(paragraph.get("class", "")):
             paragraph.clear(keep_tail=True)
     bare = etree.tostring(root, encoding="unicode", method="html")

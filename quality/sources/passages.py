@@ -22,9 +22,19 @@ _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*(?: \"[^\"]*\")?\)")
 _EMPHASIS = re.compile(r"\*\*|`|(?<![\w*])\*(?=[^\W\d])|(?<=[^\W\d])\*(?![\w*])")
 
 _WRAP_WIDTHS = range(50, 125)
+_FULL_LINE = 60
+"""A shorter line did not end for want of room."""
+_SHORTEST_BROKEN_LINE = 30
+"""A shorter one before a line in lower case is a label or an item."""
+_SHORTEST_WRAPPED_LINE = 40
+_RAGGED_MARGIN = 6
+"""Editors wrap a few characters short of the longest line."""
+_LONGEST_CAPTION = 160
+_LONGEST_ALIGNED_CELL = 70
+"""Longer text between wide gaps is justified prose."""
 
 
-def plain(line: str) -> str:
+def without_markdown(line: str) -> str:
     """A line without Markdown's marks."""
     if marker := _MARKER.match(line):
         line = line[marker.end() :]
@@ -87,7 +97,13 @@ def _starts_block(lines: Sequence[str], index: int) -> bool:
 
 def _wraps_onto(above: str, line: str) -> bool:
     """Whether `12. The` or `- and` is the rest of a sentence, and not a list item."""
-    return len(above) > 60 and line[0].isdigit() and line[0] != "1" and above[-1].isalpha() and not _MARKER.match(above)
+    return (
+        len(above) > _FULL_LINE
+        and line[0].isdigit()
+        and line[0] != "1"
+        and above[-1].isalpha()
+        and not _MARKER.match(above)
+    )
 
 
 def _add_block(document: Document, lines: Sequence[str], first: int, place: str, quoted: bool) -> None:
@@ -104,14 +120,21 @@ def _continues(line: str, following: str, wrapped_at: int) -> bool:
     first_word = following.partition(" ")[0]
     if _FIELD.match(following) or first_word.endswith(":") or "://" in first_word:
         return False
-    if following[:1].islower() and len(line) >= 30 and not line.endswith((".", "!", "?")):
+    if following[:1].islower() and len(line) >= _SHORTEST_BROKEN_LINE and not line.endswith((".", "!", "?")):
         return True
-    return bool(wrapped_at) and len(line) + 1 + len(first_word) > wrapped_at - 6 and len(line) >= 40
+    return (
+        bool(wrapped_at)
+        and len(line) + 1 + len(first_word) > wrapped_at - _RAGGED_MARGIN
+        and len(line) >= _SHORTEST_WRAPPED_LINE
+    )
 
 
 def _add_joined(document: Document, lines: Sequence[str], first: int, place: str, quoted: bool) -> None:
     """Each sentence of rejoined lines is placed on the line where it starts."""
-    pieces = [plain(lines[0]), *(plain("." + line)[1:].strip() for line in lines[1:])]  # only the first has a marker
+    pieces = [
+        without_markdown(lines[0]),
+        *(without_markdown("." + line)[1:].strip() for line in lines[1:]),
+    ]  # only the first has a marker
     pieces = [piece if piece.endswith("-") and piece[-2:-1].isalpha() else piece + " " for piece in pieces]
     text = "".join(pieces).rstrip()
     line, line_end = 0, len(pieces[0])
@@ -128,8 +151,15 @@ def _add_table(document: Document, lines: Sequence[str], start: int, place: str,
     found = {} if quoted else _table_rows(lines, start, len(lines))
     if not found:
         return start
-    rows = [Row(join_places(place, f"line {index + first}"), list(map(plain, cells))) for index, cells in found.items()]
-    above = [plain(line) for line in lines[max(0, start - 3) : start] if not _RULE.fullmatch(line) and len(line) < 160]
+    rows = [
+        Row(join_places(place, f"line {index + first}"), list(map(without_markdown, cells)))
+        for index, cells in found.items()
+    ]
+    above = [
+        without_markdown(line)
+        for line in lines[max(0, start - 3) : start]
+        if not _RULE.fullmatch(line) and len(line) < _LONGEST_CAPTION
+    ]
     ruled = "|" in lines[start] and _PIPE_RULE.fullmatch(lines[start + 1])
     header_rows = 1 if ruled and any(rows[0].cells) and rows[1].cells[0] else None
     document.tables.append(build_table(document.source, rows, "\n".join(above), header_rows=header_rows))
@@ -151,7 +181,11 @@ def _table_rows(lines: Sequence[str], start: int, stop: int) -> dict[int, list[s
             re.split(r"(?<!\\)\|", text.removeprefix("|").removesuffix("|")) if has_pipes else _COLUMN_GAP.split(text)
         )
         has_number = has_pipes or len(rows) < (1 + lines[start].startswith("   ")) or any(map(is_number, cells[1:]))
-        if len(cells) < 2 or not has_number or (not has_pipes and (max(map(len, cells)) > 70 or _MARKER.match(text))):
+        if (
+            len(cells) < 2
+            or not has_number
+            or (not has_pipes and (max(map(len, cells)) > _LONGEST_ALIGNED_CELL or _MARKER.match(text)))
+        ):
             break
         rows[index] = [cell.strip().replace("\\|", "|") for cell in cells]
     if len(rows) < 2 or has_pipes:

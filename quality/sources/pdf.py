@@ -10,7 +10,7 @@ from qualitygate.limits import MAX_PDF_PAGES
 from qualitygate.sources.file import File
 from qualitygate.sources.model import Document
 from qualitygate.sources.passages import add_lines
-from qualitygate.sources.plain import describe
+from qualitygate.sources.plain import read_head
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
 _GAP = re.compile(r"(?<=\S) +(?=\S)")
@@ -24,7 +24,7 @@ def read_pdf(file: File) -> list[Document]:
     document = Document("text", file.source, unread=[f"page {number}: a scan, with no text layer" for number in scans])
     for number, page in enumerate(pages, 1):
         add_lines(document, page.splitlines(), f"page {number}")
-    describe(document, next(page for page in pages if page.strip()).splitlines())
+    read_head(document, next(page for page in pages if page.strip()).splitlines())
     return [document]
 
 

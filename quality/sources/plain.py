@@ -8,10 +8,10 @@ from qualitygate.errors import GateError
 from qualitygate.sources.bodies import add_bodies, keep_other_fields
 from qualitygate.sources.datelines import find_dateline, says_published
 from qualitygate.sources.dating import date_by_tables
-from qualitygate.sources.fields import ARTICLE, Record, Tree, text_of
+from qualitygate.sources.fields import ARTICLE, FieldLookup, Tree, field_text
 from qualitygate.sources.file import File
 from qualitygate.sources.model import Document
-from qualitygate.sources.passages import add_lines, add_title, check_length, plain
+from qualitygate.sources.passages import add_lines, add_title, check_length, without_markdown
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n([\w-]+ ?[:=].{0,20000}?)\n\1[ \t]*(?:\n|$)", re.DOTALL)
 _BANNER = re.compile(
@@ -23,9 +23,15 @@ _LABEL = re.compile(
 _DIVIDERS = [re.compile(r"[-=*_]{3,}\s*$"), re.compile("# "), re.compile("## "), re.compile("### ")]
 _POSTING = re.compile(r"\s+(?:Assets|Liabilities|Equity|Income|Expenses):\w", re.IGNORECASE)
 _HEAD_LINES = 8
+_LONGEST_LABELLED_LINE = 300
+_LONGEST_AUTHOR = 40
+"""What follows "By" at greater length is a sentence."""
+_LONGEST_HEADLINE = 160
+_HEADLINE_WORDS = 5
+"""A letterhead has fewer."""
 
 
-def read_text(file: File) -> list[Document]:
+def read_plain_text(file: File) -> list[Document]:
     text = file.text
     fields = None
     if (front := _FRONT_MATTER.match(text)) and (fields := _front_matter(front[1], front[2])):
@@ -38,7 +44,7 @@ def read_text(file: File) -> list[Document]:
         add_lines(document, lines[start:end], first=start + 1)
         if fields:
             _apply(document, fields)
-        describe(document, lines[start:end])
+        read_head(document, lines[start:end])
         documents.append(document)
     return [document for document in documents if document.passages or document.tables] or documents[:1]
 
@@ -49,7 +55,7 @@ def _story_starts(lines: list[str]) -> list[int]:
     for divider in _DIVIDERS:
         starts = [i for i, line in enumerate(lines) if i and divider.match(line) and not lines[i - 1].strip()]
         heads = (
-            [plain(line[:400]) for line in lines[start : min(end, start + 7)]]
+            [without_markdown(line[:400]) for line in lines[start : min(end, start + 7)]]
             for start, end in pairwise([0, *starts, len(lines)])
         )
         dated = sum(bool(find_dateline(head).published) for head in heads) if starts else 0
@@ -58,10 +64,10 @@ def _story_starts(lines: list[str]) -> list[int]:
     return [0]
 
 
-def describe(document: Document, lines: Sequence[str]) -> None:
+def read_head(document: Document, lines: Sequence[str]) -> None:
     """Takes title, date, address and author from the first lines, and settles what kind of document this is."""
     raw = list(islice((line for line in lines if line.strip("-=*_ \t")), _HEAD_LINES))
-    head = [plain(line[:400]) for line in raw]
+    head = [without_markdown(line[:400]) for line in raw]
     # A line in the middle of a wrapped sentence, a list or a table is neither dateline nor headline.
     sentences = [passage.text for passage in document.passages[: 4 * _HEAD_LINES]]
     is_journal = any(_POSTING.match(line) for line in raw)  # the day of a purchase does not date the accounts
@@ -72,12 +78,18 @@ def describe(document: Document, lines: Sequence[str]) -> None:
         and (not written.startswith(("- ", "* ")) or says_published(line))
         and not is_journal
     ).fill(document)
-    foot = [plain(line[:400]) for line in islice(filter(str.strip, reversed(lines)), 4)]
+    foot = [without_markdown(line[:400]) for line in islice(filter(str.strip, reversed(lines)), 4)]
     find_dateline(filter(says_published, foot)).fill(document)
-    labels = {match[1].lower(): match[2] for line in head if len(line) < 300 and (match := _LABEL.fullmatch(line))}
+    labels = {
+        match[1].lower(): match[2]
+        for line in head
+        if len(line) < _LONGEST_LABELLED_LINE and (match := _LABEL.fullmatch(line))
+    }
     address = labels.get("url") or labels.get("url source") or labels.get("link") or labels.get("source", "")
     document.url = document.url or (address if address.startswith("http") else "")
-    document.author = document.author or labels.get("author") or (by if len(by := labels.get("by", "")) < 40 else "")
+    document.author = (
+        document.author or labels.get("author") or (by if len(by := labels.get("by", "")) < _LONGEST_AUTHOR else "")
+    )
     heading = next((line for line, written in zip(head[:3], raw, strict=False) if written.startswith("#")), "")
     title = (
         document.title
@@ -102,13 +114,15 @@ def _headline(head: list[str], sentences: list[str]) -> str:
     """A letterhead's few words often stand above the headline."""
     candidates = []
     for line in head:
-        if len(line) > 160 or line.endswith((".", ",")) or not line.endswith(tuple(sentences)):
+        if len(line) > _LONGEST_HEADLINE or line.endswith((".", ",")) or not line.endswith(tuple(sentences)):
             break
         if any(map(str.isalpha, line)) and not (
             _BANNER.fullmatch(line) or _LABEL.fullmatch(line) or find_dateline([line]).published
         ):
             candidates.append(line)
-    has_letterhead = any(map(_BANNER.fullmatch, head)) and len(candidates) > 1 and len(candidates[0].split()) < 5
+    has_letterhead = (
+        any(map(_BANNER.fullmatch, head)) and len(candidates) > 1 and len(candidates[0].split()) < _HEADLINE_WORDS
+    )
     return candidates[has_letterhead] if candidates else ""
 
 
@@ -123,12 +137,12 @@ def _front_matter(fence: str, text: str) -> dict[str, Tree] | None:
 
 
 def _apply(document: Document, front_matter: dict[str, Tree]) -> None:
-    fields = Record(front_matter)
+    fields = FieldLookup(front_matter)
     document.title, document.author = fields.text(ARTICLE.title), fields.text(ARTICLE.author)
     document.published, document.updated = fields.stamp(ARTICLE.published), fields.stamp(ARTICLE.updated)
     source = fields.text(ARTICLE.publisher)
     document.url = fields.text(ARTICLE.url) or (source if source.startswith("http") else "")
     document.publisher = "" if source.startswith("http") else source
     summaries = fields.all(ARTICLE.summary)
-    add_bodies(document, [("front matter", text_of(value)) for _, value in summaries])
+    add_bodies(document, [("front matter", field_text(value)) for _, value in summaries])
     keep_other_fields(document, front_matter, summaries)

@@ -10,7 +10,7 @@ from qualitygate.sources.bodies import add_bodies, keep_other_fields, place_with
 from qualitygate.sources.calendar_exports import exported_event, is_event
 from qualitygate.sources.dating import date_by_tables
 from qualitygate.sources.entries import entry_kind
-from qualitygate.sources.fields import ARTICLE, MESSAGE, Record, Tree, text_of
+from qualitygate.sources.fields import ARTICLE, MESSAGE, FieldLookup, Tree, field_text
 from qualitygate.sources.file import File
 from qualitygate.sources.grid import Row, row_text
 from qualitygate.sources.model import Document, Passage, Stamp, Table
@@ -25,6 +25,7 @@ _PARTS_OF_A_MAIL = (
     *(key for key in MESSAGE.recipients if not key.startswith("cc")),
     *columns.names("payload raw attachments internaldate internetmessageheaders"),
 )
+_LONGEST_TITLE = 120
 
 
 def is_document(fields: dict[str, Tree]) -> bool:
@@ -33,12 +34,12 @@ def is_document(fields: dict[str, Tree]) -> bool:
 
 def is_named_document(fields: dict[str, Tree]) -> bool:
     """Whether the names of its fields alone show a mail or an article."""
-    record = Record(fields)
+    record = FieldLookup(fields)
     return (_is_message(record) or _is_article(record)) and not _is_entry(fields)
 
 
 def _is_entry(fields: dict[str, Tree]) -> bool:
-    return bool(entry_kind(fields)) or is_event(Record(fields))
+    return bool(entry_kind(fields)) or is_event(FieldLookup(fields))
 
 
 def are_documents(alike: Iterable[dict[str, Tree]]) -> bool:
@@ -51,12 +52,12 @@ def record_document(
     file: File, fields: dict[str, Tree], place: str, day_first: bool | None = None, asked: Stamp | None = None
 ) -> Document:
     """The article or mail that an object stands for. `asked` is when the service gave this answer."""
-    record, leaves = Record(fields), shapes.leaves_of(fields)
+    record, leaves = FieldLookup(fields), shapes.leaves_of(fields)
     is_article = _is_article(record) and record.has(ARTICLE.url) and not record.has(MESSAGE.subject)
     if _is_message(record) or (not is_article and shapes.has_mail_shape(leaves)):
         return _message(file, fields, record, leaves, place, day_first)
     if not _is_article(record) and len(leaves) < shapes.MOST_LEAVES:
-        record = Record(shapes.flattened(leaves))
+        record = FieldLookup(shapes.flattened(leaves))
     shapes.complete_article(record, leaves)
     document = _article(file, record, place, day_first)
     if asked and not document.published:
@@ -66,7 +67,7 @@ def record_document(
 
 
 def _message(
-    file: File, fields: dict[str, Tree], record: Record, leaves: shapes.Leaves, place: str, day_first: bool | None
+    file: File, fields: dict[str, Tree], record: FieldLookup, leaves: shapes.Leaves, place: str, day_first: bool | None
 ) -> Document:
     from qualitygate.sources.mail import message_document, parse_message
     from qualitygate.sources.mail_exports import exported_message
@@ -95,7 +96,7 @@ def tabular_documents(file: File, tables: list[Table], notes: list[Row]) -> list
     for table in tables:
         first = dict[str, Tree](zip(table.columns, table.rows[0], strict=True)) if table.rows else {}
         records = (dict[str, Tree](zip(table.columns, row, strict=True)) for row in table.rows)
-        if is_event(Record(first)):
+        if is_event(FieldLookup(first)):
             for fields, place in zip(records, table.places, strict=True):
                 add_event(data, fields, place, table.day_first)
             data.is_timeless = True
@@ -109,7 +110,7 @@ def tabular_documents(file: File, tables: list[Table], notes: list[Row]) -> list
         else:
             add_paragraph(data, ", ".join(filter(None, table.columns)), "header")
     for note in notes:
-        if len(text := tidy(row_text(note))) < 120:  # a title, which may hold full stops of its own
+        if len(text := tidy(row_text(note))) < _LONGEST_TITLE:  # a title, which may hold full stops of its own
             data.passages.append(Passage(text, file.source, note.place))
         else:
             add_paragraph(data, text, note.place)
@@ -138,7 +139,7 @@ def _has_document_shape(fields: dict[str, Tree]) -> bool:
     return undated < 2
 
 
-def _is_message(record: Record) -> bool:
+def _is_message(record: FieldLookup) -> bool:
     if record.has(("threadid", "labelids")) and record.has(("payload", "raw", "snippet")):
         return True
     if not record.has(MESSAGE.sender + MESSAGE.sender_name):
@@ -146,7 +147,7 @@ def _is_message(record: Record) -> bool:
     return record.has(MESSAGE.subject) or (record.has(MESSAGE.body) and "@" in record.text(MESSAGE.sender))
 
 
-def _is_article(record: Record) -> bool:
+def _is_article(record: FieldLookup) -> bool:
     if record.has(ARTICLE.priced) or record.has(("items", "entries", "articles", "results")):
         return False
     has_text, is_dated, has_url = (
@@ -162,17 +163,17 @@ def _is_article(record: Record) -> bool:
     return False
 
 
-def _article(file: File, record: Record, place: str, day_first: bool | None) -> Document:
+def _article(file: File, record: FieldLookup, place: str, day_first: bool | None) -> Document:
     document = Document("article", file.source, place)
     add_title(document, without_tags(record.text(ARTICLE.title) or record.text(ARTICLE.other_title)))
     document.published = record.stamp(ARTICLE.published, day_first) or record.any_stamp(day_first)
     if document.published and not isinstance(document.published, datetime):
         document.published = with_clock(document.published, record.text(("time",)))
     document.updated = record.stamp(ARTICLE.updated, day_first)
-    addresses = (text_of(value, " ").partition(" ")[0] for _, value in record.all(ARTICLE.url))
+    addresses = (field_text(value, " ").partition(" ")[0] for _, value in record.all(ARTICLE.url))
     document.links = [address for address in addresses if "://" in address]
     document.url = next(iter(document.links), "")
     document.author, document.publisher = record.text(ARTICLE.author), record.text(ARTICLE.publisher)
     fields = record.all(ARTICLE.body + ARTICLE.summary)
-    add_bodies(document, [(place_within(place, name), text_of(value, "\n\n")) for name, value in fields])
+    add_bodies(document, [(place_within(place, name), field_text(value, "\n\n")) for name, value in fields])
     return document

@@ -23,6 +23,7 @@ _FROM = re.compile(r"\**(?:From|Von|De|Da|Van) ?:", re.IGNORECASE)
 _NEXT_FIELD = re.compile(
     r"\**(?:Sent|Date|Subject|Gesendet|Datum|Betreff|Envoyé|Objet|Enviado|Asunto|Verzonden) ?:", re.IGNORECASE
 )
+_LONGEST_ATTRIBUTION = 300
 
 
 def add_plain_body(document: Document, text: str, place: str) -> None:
@@ -35,9 +36,9 @@ def add_plain_body(document: Document, text: str, place: str) -> None:
 
 
 def add_html_body(document: Document, html: str, place: str) -> None:
-    from qualitygate.sources.markup import add_blocks, blocks_in, links_in, parse, strip_unseen
+    from qualitygate.sources.markup import add_blocks, blocks_in, links_in, parse_html, strip_unseen
 
-    root = parse(html)
+    root = parse_html(html)
     strip_unseen(root)
     blocks = blocks_in(root)
     document.links += links_in(root)
@@ -49,7 +50,7 @@ def _quoted(lines: Sequence[str], marked: list[bool]) -> list[bool]:
     quoted = list(marked)
     for index, whole in enumerate(lines):
         line = whole.strip()
-        if marked[index] or not line or len(line) > 300:
+        if marked[index] or not line or len(line) > _LONGEST_ATTRIBUTION:
             continue
         is_header = _FROM.match(line) and any(
             _NEXT_FIELD.match(other.strip()) for other in lines[index + 1 : index + 4]

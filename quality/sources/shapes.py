@@ -6,7 +6,7 @@ from itertools import islice
 
 from qualitygate.sources import columns
 from qualitygate.sources.columns import names
-from qualitygate.sources.fields import ARTICLE, MESSAGE, Record, Tree, is_plumbing
+from qualitygate.sources.fields import ARTICLE, MESSAGE, FieldLookup, Tree, is_plumbing
 from qualitygate.sources.stamps import parse_stamp
 
 Leaves = list[tuple[str, str]]
@@ -75,7 +75,7 @@ def has_article_shape(leaves: Leaves) -> bool:
     )
 
 
-def complete_mail(record: Record, leaves: Leaves) -> None:
+def complete_mail(record: FieldLookup, leaves: Leaves) -> None:
     if "@" not in str(stated := record.all(MESSAGE.sender)):
         senders = [leaf for leaf in _senders(leaves) if not stated or _has_word(leaf[0], _SENDER_WORDS)]
         record.supply(MESSAGE.sender, senders, always=True)
@@ -91,7 +91,7 @@ def complete_mail(record: Record, leaves: Leaves) -> None:
         record.supply(MESSAGE.body, texts, always=True)
 
 
-def complete_article(record: Record, leaves: Leaves) -> None:
+def complete_article(record: FieldLookup, leaves: Leaves) -> None:
     if not record.text(ARTICLE.other_title):
         own = [leaf for leaf in leaves if not _has_word(leaf[0], _ORIGIN_WORDS)]
         record.supply(ARTICLE.title, [leaf for leaf in own if _has_word(leaf[0], _TITLE_WORDS)])

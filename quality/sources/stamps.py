@@ -70,6 +70,11 @@ _PACKED_CLOCK = re.compile(r"(\d\d?)(\d\d)(\d\d)")
 _AGO = re.compile(r"(\d{1,3}|an?) (min|hour|day|week|month|year)\w* ago", re.IGNORECASE)
 _MINUTES = {"min": 1, "hour": 60, "day": 1440, "week": 10_080, "month": 43_200, "year": 525_600}
 _LONGEST = 80
+_SHORTEST = 6
+_LEAST_MONTHS = 6
+"""As many firsts of a month in a row are a monthly series."""
+_CENTURY_TURN = 69
+"""Two-digit years from here on are in the 1900s, as POSIX has it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +91,7 @@ def parse_stamp(text: str, day_first: bool | None = None) -> Stamp | None:
 
     `day_first` settles only a date that could be either. Left open, `03.04.2026` is day first and `03/04/2026` is not.
     """
-    if not 6 <= len(text) <= _LONGEST:
+    if not _SHORTEST <= len(text) <= _LONGEST:
         return None
     text = " ".join(text.split())
     if text[4:5] == "-" and text[7:8] == "-":
@@ -152,9 +157,9 @@ def day_order(texts: Iterable[str]) -> bool | None:
             either.add((match["y2"], first, second))
     # A run of days within one month is far likelier than the same day of several months, but for the first.
     firsts, seconds = {(year, first) for year, first, _ in either}, {(year, second) for year, _, second in either}
-    if len(firsts) == 1 < len(seconds) and (len(seconds) < 6 or min(firsts)[1] != 1):
+    if len(firsts) == 1 < len(seconds) and (len(seconds) < _LEAST_MONTHS or min(firsts)[1] != 1):
         return False
-    if len(seconds) == 1 < len(firsts) and (len(firsts) < 6 or min(seconds)[1] != 1):
+    if len(seconds) == 1 < len(firsts) and (len(firsts) < _LEAST_MONTHS or min(seconds)[1] != 1):
         return True
     return None
 
@@ -209,7 +214,7 @@ def _plausible(stamp: Stamp) -> Stamp | None:
 def _day(match: re.Match[str], day_first: bool | None) -> date | None:
     year = int((match["y1"] or match["y2"] or match["y3"] or match["y4"]).lstrip("' "))
     if year < 100:
-        year += 2000 if year < 69 else 1900
+        year += 2000 if year < _CENTURY_TURN else 1900
     if match["first"]:
         month, day = int(match["first"]), int(match["second"])
         if month > 12 or (day <= 12 and (match["mark"] == "." if day_first is None else day_first)):

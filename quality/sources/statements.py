@@ -5,7 +5,7 @@ from datetime import datetime, timedelta, timezone
 
 from qualitygate.sources.file import File
 from qualitygate.sources.model import Document
-from qualitygate.sources.structured import read_xml
+from qualitygate.sources.structured import read_xml_data
 
 _TAG = re.compile(r"<(/?)([\w.]+)>\s*+(?:([^<]+)(?:</\2>)?)?")
 _TIME = re.compile(r"(\d{14})(?:\.\d+)?(?:\[([-+]?[\d.]+)[:\w]*\])?")
@@ -29,7 +29,7 @@ def read_ofx(file: File) -> list[Document]:
     xml = _TAG.sub(_closed, text)
     securities = dict(_SECURITY.findall(xml))  # a position names its security only by a number
     xml = _POSITION.sub(lambda match: securities.get(match[1], match[0]), xml)
-    return read_xml(File(file.source, re.sub("</?invpos>", "", xml).encode(), file.name))
+    return read_xml_data(File(file.source, re.sub("</?invpos>", "", xml).encode(), file.name))
 
 
 def _closed(tag: re.Match[str]) -> str:

@@ -24,7 +24,7 @@ _TOO_DEEP = f"it is nested over the limit of {MAX_NESTING} levels"
 _TOO_MANY = f"it is over the limit of {MAX_TREE_VALUES:,} values"
 
 
-def read_json(file: File) -> list[Document]:
+def read_json_data(file: File) -> list[Document]:
     """One JSON value, or several in a row, as in JSON Lines."""
     text = unfenced(file.text)
     if sum(map(text.count, "[{")) * 2 + text.count(",") > MAX_TREE_VALUES:
@@ -46,15 +46,15 @@ def read_json(file: File) -> list[Document]:
     return tree_documents(file, trees, [f"line {line}" for line, _ in values])
 
 
-def read_yaml(file: File) -> list[Document]:
+def read_yaml_data(file: File) -> list[Document]:
     return tree_documents(file, load_yaml(unfenced(file.text).replace("\xa0", " ")))
 
 
-def read_toml(file: File) -> list[Document]:
+def read_toml_data(file: File) -> list[Document]:
     return tree_documents(file, load_toml(unfenced(file.text).replace("\xa0", " ")))
 
 
-def read_xml(file: File) -> list[Document]:
+def read_xml_data(file: File) -> list[Document]:
     from lxml import etree
 
     parser = etree.XMLParser(

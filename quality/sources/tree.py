@@ -13,7 +13,7 @@ from qualitygate.sources.bodies import add_bodies, named_values
 from qualitygate.sources.calendar_exports import is_event
 from qualitygate.sources.dating import date_by_tables, field_stamp, find_day_order
 from qualitygate.sources.entries import entry_kind
-from qualitygate.sources.fields import ARTICLE, Record, Tree, is_plumbing
+from qualitygate.sources.fields import ARTICLE, FieldLookup, Tree, is_plumbing
 from qualitygate.sources.file import File
 from qualitygate.sources.grid import Row, build_table, check_size, has_decimal_comma, is_number
 from qualitygate.sources.model import Document, Passage, Stamp, Table
@@ -22,7 +22,7 @@ from qualitygate.sources.stamps import parse_stamp
 from qualitygate.sources.tidying import tidy, tidy_cells
 from qualitygate.sources.units import with_units
 
-Fields = dict[str, str]
+_Scalars = dict[str, str]
 
 _TICKER = re.compile(
     r"\^?[A-Z0-9]{0,5}[A-Z][A-Z0-9]{0,5}(?:[-./=:][A-Z0-9]{1,6})?|\d{4,6}\.[A-Z]{1,2}|[A-Z]{2,6}:[A-Z0-9&.-]{1,20}"
@@ -40,6 +40,8 @@ _DETAILED_FIELDS = 10
 _LONG_TEXT = 160
 _MOST_CONTEXT = 80
 _MOST_BLANKS = 200
+_MOST_TAGS = 12
+"""A longer list is data of its own."""
 
 
 def tree_documents(file: File, tree: Tree, places: Sequence[str] = ()) -> list[Document]:
@@ -64,7 +66,7 @@ class _Walk:
         self.file = file
         self.documents: list[Document] = []
         self.data = Document("data", file.source)
-        self.facts: Fields = {}
+        self.facts: _Scalars = {}
         self.listed: set[Table] = set()
         self.is_unfamiliar = False
 
@@ -91,11 +93,13 @@ class _Walk:
         self.documents[0].fields |= {f"(file) {tidy(name)}": tidy(text) for name, text in told.items()}
         self.documents[0].passages += [p for p in self.data.passages if p.place not in self.facts]
 
-    def event(self, fields: dict[str, Tree], place: str, context: Fields) -> None:
+    def event(self, fields: dict[str, Tree], place: str, context: _Scalars) -> None:
         add_event(self.data, fields, place, None, context.get("timeZone") or context.get("timezone", ""))
         self.data.is_timeless = True
 
-    def entries(self, objects: dict[str, dict[str, Tree]], path: str, context: Fields, keys: Sequence[Fields]) -> None:
+    def entries(
+        self, objects: dict[str, dict[str, Tree]], path: str, context: _Scalars, keys: Sequence[_Scalars]
+    ) -> None:
         """Tasks, tickets or chat. Each is one row, with all its text and whatever lists it holds."""
         rows = [_folded(item) for item in objects.values()]
         rows = [key | row for key, row in zip(keys, rows, strict=True)] if keys else rows
@@ -107,7 +111,7 @@ class _Walk:
             self.documents[-1].kind == "article" and not is_named_document(fields)
         )
 
-    def node(self, node: Tree, path: str, context: Fields) -> None:
+    def node(self, node: Tree, path: str, context: _Scalars) -> None:
         if isinstance(node, dict):
             self.mapping(node, path, context)
         elif isinstance(node, list):
@@ -133,7 +137,7 @@ class _Walk:
         elif path and len(self.data.blanks) < _MOST_BLANKS:
             self.data.blanks.append(path)
 
-    def sequence(self, items: list[Tree], path: str, context: Fields, places: Sequence[str] = ()) -> None:
+    def sequence(self, items: list[Tree], path: str, context: _Scalars, places: Sequence[str] = ()) -> None:
         if _are_texts(items) and all(len(item) <= _LONG_TEXT // _LISTED - 2 for item in items):
             for start in range(0, len(items), _LISTED):
                 self.fact(path, ", ".join(filter(None, items[start : start + _LISTED])))
@@ -148,11 +152,11 @@ class _Walk:
                     self.node(item, place, context)
 
     def objects(
-        self, objects: dict[str, dict[str, Tree]], path: str, context: Fields, keys: Sequence[Fields] = ()
+        self, objects: dict[str, dict[str, Tree]], path: str, context: _Scalars, keys: Sequence[_Scalars] = ()
     ) -> None:
         """Like objects, by place. Each is a document, or a row with whatever lists it holds."""
         sample = list(islice(objects.values(), _SAMPLE))
-        if sum(is_event(Record(item)) for item in sample) * 2 > len(sample):
+        if sum(is_event(FieldLookup(item)) for item in sample) * 2 > len(sample):
             for place, item in objects.items():
                 self.event(item, place, context)
             return
@@ -170,13 +174,13 @@ class _Walk:
         kinds = {
             names: is_named_document(items[0]) if is_within else are_documents(items) for names, items in alike.items()
         }
-        rows: dict[str, Fields] = {}
+        rows: dict[str, _Scalars] = {}
         times = (
             text for name, text in context.items() if columns.is_download_time(name) or name.endswith("created_at")
         )
         asked = next(filter(None, map(parse_stamp, times)), None)
         # The minutes of a meeting or an issue of a newsletter are published with all their items.
-        issued = Record(dict(context)).stamp(_PUBLICATION_KEYS) if any(kinds.values()) else None
+        issued = FieldLookup(dict(context)).stamp(_PUBLICATION_KEYS) if any(kinds.values()) else None
         are_cells = len(objects) > 1 and all(map(_has_only_details, objects.values()))
         for index, (place, item) in enumerate(objects.items()):
             if kinds[tuple(item)]:
@@ -197,11 +201,11 @@ class _Walk:
         if rows:
             self.listed.add(self.table(rows, path, context))
 
-    def mapping(self, node: dict[str, Tree], path: str, context: Fields) -> None:
+    def mapping(self, node: dict[str, Tree], path: str, context: _Scalars) -> None:
         check_size(len(node), 0)
         if is_document(node):
             self.document(node, path)
-        elif is_event(Record(node)):
+        elif is_event(FieldLookup(node)):
             self.event(node, path, context)
         elif tickers := _tickers_beside_cash(node):
             beside = {name: value for name, value in node.items() if name not in tickers}
@@ -220,7 +224,7 @@ class _Walk:
             else:
                 self.children(node, path, inner)
 
-    def children(self, node: dict[str, Tree], path: str, context: Fields) -> None:
+    def children(self, node: dict[str, Tree], path: str, context: _Scalars) -> None:
         header = next((_header(value) for name, value in node.items() if columns.key(name) in _HEADER_KEYS), [])
         index = node.get("index")
         for name, value in node.items():
@@ -237,7 +241,7 @@ class _Walk:
             elif not (header and (name == "index" or columns.key(name) in _HEADER_KEYS)):
                 self.node(value, _join(path, name), context | {"symbol": name} if _TICKER.fullmatch(name) else context)
 
-    def keyed(self, node: dict[str, Tree], path: str, context: Fields) -> bool:
+    def keyed(self, node: dict[str, Tree], path: str, context: _Scalars) -> bool:
         """Reads an object whose keys are data (dates, tickers, names of like objects), if this is one."""
         key = _key_column(list(node))
         values = list(node.values())
@@ -253,7 +257,7 @@ class _Walk:
         if key != "date" and all(
             _key_column(list(inner)) == "date" and _are_texts(list(inner.values())) for inner in objects.values()
         ):
-            by_date: dict[str, Fields] = {}
+            by_date: dict[str, _Scalars] = {}
             for name, series in objects.items():
                 for day, value in series.items():
                     by_date.setdefault(_join(path, day), {"date": day})[name] = str(value)
@@ -267,11 +271,11 @@ class _Walk:
             )
         return True
 
-    def columnar(self, arrays: dict[str, list[str]], path: str, context: Fields) -> None:
+    def columnar(self, arrays: dict[str, list[str]], path: str, context: _Scalars) -> None:
         rows = [list(cells) for cells in zip(*arrays.values(), strict=True)]
         self.add(Table(self.file.source, list(arrays), rows, [f"{path}[{i}]" for i in range(len(rows))], path, context))
 
-    def grid(self, cells: Sequence[list[str]], path: str, context: Fields, added_rows: int = 0) -> None:
+    def grid(self, cells: Sequence[list[str]], path: str, context: _Scalars, added_rows: int = 0) -> None:
         if not added_rows and parse_stamp(cells[0][0]):
             cells, added_rows = [_series_header(cells, path), *cells], 1
         rows = [Row(f"{path}[{index - added_rows}]", row) for index, row in enumerate(cells)]
@@ -279,7 +283,7 @@ class _Walk:
         table.context = context
         self.data.tables.append(tidy_cells(table))
 
-    def table(self, rows: dict[str, Fields], path: str, context: Fields, *, keeps_prose: bool = False) -> Table:
+    def table(self, rows: dict[str, _Scalars], path: str, context: _Scalars, *, keeps_prose: bool = False) -> Table:
         names = list(dict.fromkeys(name for fields in rows.values() for name in fields))
         check_size(len(rows), len(rows) * len(names))
         named_cells = () if keeps_prose else (cell for fields in rows.values() for cell in fields.items())
@@ -303,7 +307,7 @@ def _join(path: str, name: str) -> str:
     return f"{path}.{name}" if path else name
 
 
-def _widen(context: Fields, scalars: Fields) -> Fields:
+def _widen(context: _Scalars, scalars: _Scalars) -> _Scalars:
     short = [(name, text) for name, text in scalars.items() if 0 < len(text) <= _LONG_TEXT]
     return dict(list(context.items())[-_MOST_CONTEXT:] + short[:_MOST_CONTEXT])
 
@@ -345,9 +349,9 @@ def _header(value: Tree) -> list[str]:
     return [str(item.get("name") or item.get("label", "")) if isinstance(item, dict) else str(item) for item in items]
 
 
-def _flatten(node: dict[str, Tree], prefix: str = "") -> tuple[Fields, dict[str, Tree]]:
+def _flatten(node: dict[str, Tree], prefix: str = "") -> tuple[_Scalars, dict[str, Tree]]:
     """An object's scalars by dotted name, and the collections within it."""
-    scalars: Fields = {}
+    scalars: _Scalars = {}
     nested: dict[str, Tree] = {}
     for name, value in node.items():
         if isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict) and _holds_only_lists(value[0]):
@@ -358,14 +362,14 @@ def _flatten(node: dict[str, Tree], prefix: str = "") -> tuple[Fields, dict[str,
             inner = _flatten(value, f"{prefix}{name}.")
             scalars |= inner[0]
             nested |= inner[1]
-        elif isinstance(value, list) and len(value) < 12 and _are_texts(value) and not _is_series(value, node):
+        elif isinstance(value, list) and len(value) < _MOST_TAGS and _are_texts(value) and not _is_series(value, node):
             scalars[prefix + name] = ", ".join(value)
         else:
             nested[prefix + name] = value
     return scalars, nested
 
 
-def _folded(node: dict[str, Tree]) -> Fields:
+def _folded(node: dict[str, Tree]) -> _Scalars:
     """An object as one row. The items of a list within it share their cells: `labels.name` is `bug, urgent`."""
     cells: dict[str, list[str]] = {name: [] for name, value in node.items() if value == ""}
     for path, text in named_values(node):

@@ -31,6 +31,7 @@ _BALANCES = ("value", "amount", "quantity", "cost", "price")
 _OF_A_HOLDING = ("quantity", "price", "previous_close", "unit_cost", "cost")
 _MOST_LINES = 500
 _LONGEST_LIST = 100
+_LONGEST_LABEL = 100
 
 
 def _cash_column(sheet: Sheet) -> int | None:
@@ -42,7 +43,7 @@ def _cash_column(sheet: Sheet) -> int | None:
     return next(named, sheet.fields.get("amount") if is_cash_file and date_column(table) is None else None)
 
 
-class Account:
+class AccountFacts:
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
         self.cash: list[tuple[Amount, str]] = []
@@ -129,7 +130,7 @@ class Account:
         for document in (document for document in documents if document.kind in ("data", "text")):
             for passage in document.passages[:_MOST_LINES]:
                 label, _, value = passage.text.replace(" = ", ": ").rpartition(": ")
-                number = cell_number(value, False) if 0 < len(label) < 100 else None
+                number = cell_number(value, False) if 0 < len(label) < _LONGEST_LABEL else None
                 if not has_positions and (held := _HELD.search(passage.text)):
                     self._take_note(passage, Amount(cell_number(held[1], False), passage.evidence))
                 elif number is not None and document.kind == "data" and " " not in passage.place:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from qualitygate.portfolio.reading.account import LISTS_HOLDINGS, Account
+from qualitygate.portfolio.reading.account import LISTS_HOLDINGS, AccountFacts
 from qualitygate.portfolio.reading.headers import currency_in, rate_direction, read_header
 from qualitygate.portfolio.reading.registry import TICKER, Draft, Registry
 from qualitygate.portfolio.reading.sheets import Sheet, date_sheet, read_sheet
@@ -22,13 +22,15 @@ _FILE_WORDS = word_set("""
 _WHOLE_MARKET = 1000
 _FEW = 12
 _MANY = 500
+_WIDE_TABLE = 5
+"""With this many columns, a lone number among them need not be a price."""
 
 
 class Gathering:
     def __init__(self, settings: CheckSettings, now: datetime) -> None:
         self._settings, self._now = settings, now
         self.registry = Registry()
-        self.account = Account(self.registry)
+        self.account = AccountFacts(self.registry)
 
     def gather(self, documents: list[Document]) -> None:
         sheets = [
@@ -194,7 +196,11 @@ class Gathering:
             draft = self._named_by_file(sheet) or self._named_anew(sheet)
         else:
             numbers = [*sheet.extras, *(at for name, at in sheet.fields.items() if name == "value")]
-            named = self._named_by_file(sheet) if days and len(numbers) == 1 and len(sheet.table.columns) < 5 else None
+            named = (
+                self._named_by_file(sheet)
+                if days and len(numbers) == 1 and len(sheet.table.columns) < _WIDE_TABLE
+                else None
+            )
             if not named or any("price" in other.fields for other in named.rows):
                 return False
             draft, sheet.fields, sheet.extras = named, {"price": numbers[0]}, []

@@ -33,6 +33,8 @@ _LONGEST_ACCOUNT = 500
 _PRODUCT_ROUNDING = Decimal("0.001")
 _LONGEST_NUMBER = 60
 _RECENT = timedelta(days=7)
+_LONGEST_NAME = 60
+_SATURDAY = 5
 
 
 @dataclass(eq=False)
@@ -198,7 +200,9 @@ def _infer_identity(sheet: Sheet, cells: list[list[str]], unread: dict[int, list
     ):
         del fields["name"]
     for at, texts in unread.items():
-        is_names = len(set(texts)) == len(texts) > 1 and all(text[:1].isalpha() and len(text) < 60 for text in texts)
+        is_names = len(set(texts)) == len(texts) > 1 and all(
+            text[:1].isalpha() and len(text) < _LONGEST_NAME for text in texts
+        )
         if "symbol" not in fields and _holds_tickers(texts):
             fields["symbol"] = at
         elif is_names and fields.keys() >= {"quantity", "price"}:
@@ -311,7 +315,7 @@ def settle_order(
     possible = [order for order, day in days.items() if day <= now.date() + timedelta(1)] or list(days)
     recent = [order for order in possible if now.date() - days[order] <= _RECENT]
     if trades_on_weekdays:
-        possible = [order for order in possible if days[order].weekday() < 5 or order in recent] or possible
+        possible = [order for order in possible if days[order].weekday() < _SATURDAY or order in recent] or possible
     if len(possible) == 1:
         return possible[0], ""
     custom = not str(now.tzinfo).startswith(("America/", "US/", "Pacific/Honolulu"))

@@ -22,7 +22,7 @@ _LEAST_OWN_WORDS = 3
 """Fewer words that only one item has can come together in a paragraph by chance."""
 
 
-class Usage:
+class Reliance:
     """A judge's citations decide, where there are any. Without them, links and shared words do."""
 
     def __init__(self, case: Case, cited: Mapping[Claim, list[Document]] | None) -> None:
