@@ -1,8 +1,12 @@
-"""An agent that is any program. Its standard output is the report."""
+"""An agent that is any program. Its standard output is the report, or a trace that ends in it."""
+
+from contextlib import nullcontext
 
 from qualitygate.agents.budget import weigh
+from qualitygate.agents.recording.session import Recording, recorded
 from qualitygate.agents.writing import Assignment, Writing
 from qualitygate.files import write_atomically
+from qualitygate.limits import MAX_SOURCE_BYTES
 from qualitygate.processes import run_process
 
 _LOG_BYTES = 100_000
@@ -26,13 +30,17 @@ def run_command(assignment: Assignment) -> Writing:
         if text:
             write_atomically(path := assignment.workspace / f"{name.lower()}.md", text)
             variables[f"QUALITYGATE_{name}"] = str(path)
-    finished = run_process(
-        agent.command or [],
-        timeout=agent.timeout,
-        cwd=config.resolve(agent.cwd or "."),
-        variables=variables,
-        secrets=settings.secret_variables,
-    )
+    folder, command = config.resolve(agent.cwd or "."), agent.command or []
+    plain = nullcontext(Recording(command, variables))
+    with recorded(command, variables, folder, secrets, assignment.feedback) if agent.record else plain as recording:
+        finished = run_process(
+            recording.command,
+            timeout=agent.timeout,
+            cwd=folder,
+            variables=recording.variables,
+            secrets=settings.secret_variables,
+            max_output=MAX_SOURCE_BYTES,
+        )
     writing.log = secrets.hide(finished.stderr)[-_LOG_BYTES:]
     if finished.status in _KILLED and not finished.stopped:
         writing.details["killed"] = True
@@ -41,5 +49,6 @@ def run_command(assignment: Assignment) -> Writing:
         writing.failure = f"the agent {finished.failure}" + (f": {last_words}" if last_words else "")
         writing.log += b"\nIts standard output:\n" + secrets.hide(finished.stdout)[-_LOG_BYTES:]
     else:
-        writing.report = finished.stdout
+        writing.report, writing.trace = finished.stdout, recording.trace
+        writing.unpack_trace(secrets)
     return writing

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from qualitygate.agents.digests import nothing_to_work_from
+from qualitygate.agents.dropped import dropped_files
 from qualitygate.agents.gather import gather
 from qualitygate.agents.secrets import Secrets
 from qualitygate.checks.api import load_case
@@ -83,8 +84,13 @@ class Doctor:
 
     def _sources_and_rules(self, case: Case, judge: JudgeSettings) -> Iterator[Diagnosis]:
         agent, settings = self.config.agents[case.settings.agent], case.settings
-        if not agent.sources and settings.checks and not agent.trust_fetched:
+        if agent.record:
+            yield Diagnosis("ok", "sources", "what its model is sent is recorded")
+        elif not agent.sources and settings.checks and agent.is_built_in:
             yield Diagnosis("problem", "sources", "it has none, so it would not be started", "list some in `sources`")
+        elif not agent.sources and settings.checks and not agent.trust_fetched:
+            fix = "otherwise list some in `sources`, or set `record = true`"
+            yield Diagnosis("note", "sources", "it has none, so what it gives must be a trace", fix)
         awaited = {source.name or source.agent for source in agent.sources if source.agent}
         for source in case.sources:
             if source.error and source.name in awaited:
@@ -96,7 +102,7 @@ class Doctor:
             yield Diagnosis("ok", f"source {source.name}", f"read as {source.format}")
         if len(read) > _MOST_SOURCES:
             yield Diagnosis("ok", "sources", f"{len(read) - _MOST_SOURCES} more were read")
-        if read and not agent.command and (reason := nothing_to_work_from(case)):
+        if read and agent.is_built_in and (reason := nothing_to_work_from(case)):
             yield Diagnosis("problem", "sources", reason, "add such a source, or change the agent's `kind`")
         yield from self._rules(case, judge, bool(read))
         if skills := select_skills(case.documents, settings, self.config.folder).loaded:
@@ -129,6 +135,11 @@ class Doctor:
         agent = self.config.agents[name]
         for value in agent.env.values():
             self.secrets.fill(value)
+        if agent.report and not agent.command:
+            files = dropped_files(self.config, name)
+            newest = f"the newest is {files[-1].name}" if files else "nothing matches it yet"
+            yield Diagnosis("ok" if files else "note", "report", f"left as {agent.report}; {newest}")
+            return
         if not agent.command:
             provider = provider_for(judge)
             if agent.writer == "model" and not provider:

@@ -1,21 +1,26 @@
 """Takes the snapshot: a copy of every source as it is now, before the agent runs."""
 
 import re
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from qualitygate.accepted import load_accepted, verdict_today
+from qualitygate.agents.dropped import dropped_files
 from qualitygate.agents.live.fetched import Fetched
 from qualitygate.agents.live.maildir import fetch_maildir, is_maildir
 from qualitygate.agents.secrets import Secrets
+from qualitygate.checks.provenance.past import load_report
+from qualitygate.checks.provenance.reports import flagged_claims, overlaps
 from qualitygate.errors import GateError
 from qualitygate.files import make_private_folder, paths_matching, read_bytes
 from qualitygate.limits import MAX_SOURCE_BYTES, MAX_SOURCE_FILES, MAX_TOTAL_SOURCE_BYTES
 from qualitygate.settings.agents import SourceConfig
-from qualitygate.settings.checks import SourceFacts, SourcePolicy
+from qualitygate.settings.checks import SourceFacts, SourcePolicy, Upstream
 from qualitygate.settings.config import Config
 from qualitygate.sources.reading import list_files
-from qualitygate.store import Store
+from qualitygate.store import Run, Store
 
 _AT_ONCE = 6
 _OWN_RESULTS = re.compile(
@@ -81,8 +86,13 @@ class Snapshot:
         return (self.folder / name).is_dir() or any(str(parent).lower() in self._taken for parent in Path(name).parents)
 
 
-def gather(config: Config, store: Store, agent: str, folder: Path, secrets: Secrets) -> Snapshot:
-    """A source that fails is recorded as missing. Nothing is ever taken from an earlier run."""
+def gather(
+    config: Config, store: Store, agent: str, folder: Path, secrets: Secrets, absent: Mapping[str, str] = {}
+) -> Snapshot:
+    """A source that fails is recorded as missing. Nothing is ever taken from an earlier run.
+
+    `absent` says, of each agent that has no report this morning, why not.
+    """
     sources, snapshot = config.agents[agent].sources, Snapshot(folder)
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         answers = pool.map(lambda source: fetch(source, config, store, agent, secrets), sources)
@@ -94,6 +104,10 @@ def gather(config: Config, store: Store, agent: str, folder: Path, secrets: Secr
                 from qualitygate.agents.live.web import public_url
 
                 facts.url = public_url(source.url or "")
+            if source.agent in absent:
+                fetched = Fetched(errors={source_name(source): absent[source.agent]})
+            elif source.agent and fetched.files:
+                facts.upstream = _upstream(source.agent, fetched, store)
             snapshot.add(fetched, facts)
     return snapshot
 
@@ -136,7 +150,17 @@ def fetch(source: SourceConfig, config: Config, store: Store, agent: str, secret
             case "agent":
                 return _report_of(source.agent or "", name, store)
             case _:
-                return _local(source, name, config, store)
+                # A report that lies among its sources would confirm itself.
+                found, reports = (
+                    _local(source, name, config, store),
+                    set(map(Path.resolve, dropped_files(config, agent))),
+                )
+                found.files = {
+                    key: file
+                    for key, file in found.files.items()
+                    if not (isinstance(file, Path) and file.resolve() in reports)
+                }
+                return found
     except (GateError, ValueError) as error:
         reason = str(error) if isinstance(error, GateError) else "its address is not valid"
     except OSError as error:
@@ -178,6 +202,15 @@ def _report_of(other: str, name: str, store: Store) -> Fetched:
         raise GateError(f"{other} has no report")
     # Its age was checked against that agent's own sources.
     return Fetched({name + report.suffix: report}, role="reference")
+
+
+def _upstream(agent: str, fetched: Fetched, store: Store) -> Upstream:
+    report = next(path for path in fetched.files.values() if isinstance(path, Path))
+    verdict, _ = verdict_today(Run(report.parent), load_accepted(store, agent))
+    flagged = flagged_claims(load_report(report), verdict)
+    # An alert that was itself found wrong need not be passed on.
+    urgent = [item for item in verdict.highlights if not overlaps(item.span, (claim.span for claim in flagged))]
+    return Upstream(agent=agent, flagged=flagged, urgent=urgent)
 
 
 def _mail_since(source: SourceConfig, store: Store, agent: str) -> datetime:

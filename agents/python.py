@@ -21,7 +21,18 @@ from qualitygate.store import Store
 from qualitygate.verdict import Verdict
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_NOT_FOR_A_FUNCTION = {"command", "cwd", "env", "writer", "schedule", "timeout", "needs"}
+_NOT_FOR_A_FUNCTION = {
+    "command",
+    "cwd",
+    "env",
+    "writer",
+    "schedule",
+    "timeout",
+    "needs",
+    "optional_needs",
+    "record",
+    "report",
+}
 
 
 def run_gated(function: Callable[..., Any], *, agent: str | None = None, **options: Any) -> Verdict:

@@ -14,14 +14,15 @@ from typing import Any, Protocol, TypeVar
 from qualitygate.agents.budget import missing_sources
 from qualitygate.agents.builtin import run_builtin
 from qualitygate.agents.command import run_command
+from qualitygate.agents.dropped import pick_up
 from qualitygate.agents.gather import Snapshot, gather
 from qualitygate.agents.guard import Guard, set_aside_later_runs
 from qualitygate.agents.live.fetched import Fetched
 from qualitygate.agents.retries import can_be_sent_back, feedback, no_better
 from qualitygate.agents.secrets import Secrets
 from qualitygate.agents.turns import WORKSPACE_PREFIX, mornings_run, running
-from qualitygate.agents.writing import Assignment, Writer, Writing
-from qualitygate.checks.api import failed_verdict, load_case, settings_for
+from qualitygate.agents.writing import NO_SOURCES, TRACE_NAME, Assignment, Writer, Writing
+from qualitygate.checks.api import failed_verdict, load_case, recall, settings_for, with_background
 from qualitygate.checks.case import Case
 from qualitygate.checks.gate import Gate
 from qualitygate.errors import GateError
@@ -79,9 +80,10 @@ class AgentRun:
         self.agent = config.agent(name)
         self.settings = config.check_settings(name)
         self.secrets = Secrets(load_block)
-        self.writer = writer or (run_command if self.agent.command else run_builtin)
+        self.writer = writer or (pick_up if self.agent.report else run_command if self.agent.command else run_builtin)
         self.attempts: list[Attempt] = []
         self.cautions: list[str] = []
+        self.absent: dict[str, str] = {}
         self.details: dict[str, Any] = {"notice": config.banner} if config.banner else {}
         self.case: Case | None = None
         self.skills = ""
@@ -117,28 +119,33 @@ class AgentRun:
         self.turn.save(self.store)
 
     def _check_needs(self) -> None:
-        """A need without a report stops the agent. One whose report is red keeps it from green."""
+        """A need without a report stops the agent, unless it is optional. That, or a red one, keeps it from green."""
         for need in self.agent.needs:
             record = mornings_run(self.config, self.store, need, self._now())
             if not record:
                 state = "is paused" if self.config.paused(need) else "has not finished this morning"
+            elif record.details.get("failure"):
+                state = "failed"
+            else:
+                self.cautions += [f"it needs {need}, whose report is red"] if record.badge == "red" else []
+                continue
+            if need not in self.agent.optional_needs:
                 raise GateError(f"it needs {need}, which {state}")
-            if record.details.get("failure"):
-                raise GateError(f"it needs {need}, which failed")
-            if record.badge == "red":
-                self.cautions.append(f"it needs {need}, whose report is red")
+            self.absent[need] = f"{need} {state}"
+            if not any(source.agent == need for source in self.agent.sources):  # a missing source is named anyway
+                self.cautions.append(f"it ran without {need}, which {state}")
 
     def _prepare(self, draft: Run) -> tuple[Snapshot, Case]:
         if rules := self.config.rules_path(self.name):
             load_rules(rules)  # so that a fault is named in the user's own file
             write_atomically(draft.rules, read_bytes(rules, MAX_SETTINGS_BYTES))
-        snapshot = gather(self.config, self.store, self.name, draft.sources, self.secrets)
+        snapshot = gather(self.config, self.store, self.name, draft.sources, self.secrets, self.absent)
         # From here on only logs and reasons are searched for secrets, and those may repeat any key of the user's.
         self.secrets.remember_named([*os.environ.items(), *self.agent.env.items()])
         self.settings = settings_for(self.config, self.name, source_facts=snapshot.facts)
         self.details["missing_sources"] = sum(bool(facts.error) for facts in snapshot.facts.values())
         case = self.case = self._load(draft, None, snapshot.files, self.settings)
-        may_find_its_own = self.agent.trust_fetched or not self.settings.checks
+        may_find_its_own = self.writer is not run_builtin or not self.settings.checks
         if (case.sources or not may_find_its_own) and (reason := missing_sources(case.sources)):
             raise GateError(reason if case.sources else "it has no sources to be checked against")
         skills = select_skills(case.documents, self.settings, self.config.folder)
@@ -186,10 +193,15 @@ class AgentRun:
                 if writing.failure:
                     raise GateError(writing.failure)
                 write_atomically(report := draft.folder / writing.file_name, writing.report)
-                written = self._load(draft, report, self._own_files(task, draft, settings), settings)
+                written = self._load(
+                    draft, report, self._own_files(task, draft, settings) | _keep_trace(writing, draft), settings
+                )
                 # The snapshot as it was read before the agent started.
                 written.sources[:0] = [source for source in case.sources if _file_of(source) in snapshot.files]
-                attempt = self._check(draft, writing, written, suffix)
+                written.settings = with_background(settings, written.sources)
+                if settings.checks and not written.sources:
+                    raise GateError(NO_SOURCES)
+                attempt = self._check(draft, writing, recall(written), suffix)
             except Exception as error:
                 attempt = self._failed(draft, settings, "no report", _cause(error))
         attempt.details |= writing.details
@@ -202,6 +214,8 @@ class AgentRun:
     def _write(self, task: Assignment) -> Writing:
         try:
             writing = self.writer(task)
+            if not writing.failure:
+                writing.unpack_trace(self.secrets)
         except Exception as error:
             return Writing(failure=f"the agent failed: {_cause(error)}")
         if not writing.failure and not writing.report.strip():
@@ -264,6 +278,16 @@ class AgentRun:
         if shown.details.get("failure") == "tampering":
             set_aside_later_runs(self.store, self.name, run)
         return run
+
+
+def _keep_trace(writing: Writing, draft: Run) -> dict[str, Path]:
+    if not writing.trace:
+        return {}
+    name = TRACE_NAME
+    while (draft.sources / name).exists():
+        name = f"own-{name}"
+    write_atomically(draft.sources / name, writing.trace)
+    return {name: draft.sources / name}
 
 
 def _file_of(source: Source) -> str:

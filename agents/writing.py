@@ -10,7 +10,14 @@ from typing import Any, TypeAlias
 
 from qualitygate.agents.secrets import Secrets
 from qualitygate.checks.case import Case
+from qualitygate.errors import GateError
 from qualitygate.settings.config import Config
+from qualitygate.traces.reading import final_answer, read_trace
+
+TRACE_NAME = "trace.jsonl"
+NO_SOURCES = (
+    "it has no sources to be checked against: it printed no trace, and none of its model requests were recorded"
+)
 
 
 @dataclass
@@ -42,9 +49,25 @@ class Writing:
     """For the run's record."""
     can_improve: bool = True
     """False where feedback would change nothing."""
+    trace: bytes = b""
+    """What the agent saw while it wrote."""
+    suffix: str = ""
+    """Of the file that the report came in."""
+
+    def unpack_trace(self, secrets: Secrets) -> None:
+        """Where the agent gave a trace in place of a report, or nothing, the model's last answer is the report."""
+        given = self.report.strip() or self.trace
+        try:
+            if trace := read_trace(given):
+                self.trace, self.report = self.trace + secrets.hide(self.report), b""
+                self.report, self.suffix = secrets.hide(final_answer(trace).encode(errors="replace")), ""
+        except GateError as error:
+            self.failure = f"what the agent gave cannot be checked: {error}"
 
     @property
     def file_name(self) -> str:
+        if self.suffix.lower() in (".txt", ".html", ".htm"):
+            return f"report{self.suffix.lower()}"
         if re.match(rb"\s*<(!doctype html|html)", self.report, re.IGNORECASE):
             return "report.html"
         with suppress(ValueError, RecursionError):

@@ -11,7 +11,8 @@ from typing import Any
 from qualitygate.accepted import load_accepted
 from qualitygate.checks.case import Case
 from qualitygate.checks.gate import Gate
-from qualitygate.checks.inputs import Content, PathName, as_files
+from qualitygate.checks.inputs import UNNAMED, Content, PathName, as_files
+from qualitygate.checks.provenance.past import read_past, without_flagged
 from qualitygate.errors import GateError
 from qualitygate.files import decode, make_private_folder, read_bytes, write_atomically
 from qualitygate.judges.providers import named_judge
@@ -52,7 +53,7 @@ def check(
     config = config if isinstance(config, Config) else load_config(Path(config) if config else None)
     with tempfile.TemporaryDirectory(prefix="qualitygate-check-") as scratch:
         given = as_files(report, sources, trace, Path(scratch))
-        agent = _name_from(given.named_by) if agent is None else agent
+        agent = name_from(given.named_by) if agent is None else agent
         settings = settings_for(config, agent, kind=kind, timezone=timezone, checks=_names(only), judge=judge)
         moment = parse_now(now, settings)
         rules_file = Path(rules).expanduser() if rules else config.rules_path(agent)
@@ -62,12 +63,12 @@ def check(
         own = {path.resolve() for path in (given.report, rules_file) if path}
         files = {name: path for name, path in list_files(given.sources).items() if path.resolve() not in own}
         if not store:
-            return Gate(load_case(given.report, files, rules_file, settings, moment, config.folder)).verdict()
+            return Gate(recall(load_case(given.report, files, rules_file, settings, moment, config.folder))).verdict()
         is_trial = agent in config.agents and (now is not None or only is not None)
         return _check_and_keep(given.report, files, rules_file, settings, moment, config.folder, counts=not is_trial)
 
 
-def _name_from(report: Path) -> str:
+def name_from(report: Path) -> str:
     return (
         "".join(letter if letter.isalnum() or letter in " .+-" else "_" for letter in report.stem).lstrip(" .+-")[:100]
         or "report"
@@ -112,7 +113,7 @@ def _check_and_keep(
         copies = snapshot(files, draft)
         for name in files.keys() - copies.keys():
             settings.source_facts[name] = SourceFacts(error=read_sources({name: files[name]})[0].error or "it changed")
-        verdict = Gate(load_case(kept, copies, rules and draft.rules, settings, now, folder)).verdict()
+        verdict = Gate(recall(load_case(kept, copies, rules and draft.rules, settings, now, folder))).verdict()
         store.commit(draft, verdict, settings, report_name=kept.name, counts=counts)
     return verdict
 
@@ -142,11 +143,24 @@ def load_case(
     report = parse_report(decode(data, str(report_path)), str(report_path))
     rules = load_rules(rules_path) if rules_path else []
     missing = [Source(name, error=facts.error) for name, facts in settings.source_facts.items() if facts.error]
-    sources = read_sources(files) + missing
+    sources = without_flagged(read_sources(files), files, settings) + missing
+    settings = with_background(settings, sources)
+    return Case(report, sources, rules, settings, now.astimezone(settings.zone), folder or Path.cwd(), digest(data))
+
+
+def with_background(settings: CheckSettings, sources: list[Source]) -> CheckSettings:
+    """A trace's instructions, receipts and error messages are never stale."""
     background = (source.name for source in sources if isinstance(source, TracePart) and source.is_background)
     facts = settings.source_facts | dict.fromkeys(background, SourceFacts(role="reference"))
-    settings = settings.model_copy(update={"source_facts": facts})
-    return Case(report, sources, rules, settings, now.astimezone(settings.zone), folder or Path.cwd(), digest(data))
+    return settings.model_copy(update={"source_facts": facts})
+
+
+def recall(case: Case) -> Case:
+    """Adds the agent's last week to a case that has all of today's sources."""
+    if case.settings.checks and case.settings.agent != UNNAMED:  # reports without a name are no one agent's
+        past = read_past(case.settings, case.now, case.sources)
+        case.earlier = [document for run in past for document in run.documents]
+    return case
 
 
 def case_of(run: Run, now: datetime | None = None, folder: Path | None = None) -> Case:
@@ -155,7 +169,7 @@ def case_of(run: Run, now: datetime | None = None, folder: Path | None = None) -
         raise GateError(f"run {run.id} has no report")
     files = list_files([run.sources]) if run.sources.is_dir() else {}
     rules = run.rules if run.rules.is_file() else None
-    return load_case(report, files, rules, run.settings(), now or run.record().checked_at, folder)
+    return recall(load_case(report, files, rules, run.settings(), now or run.record().checked_at, folder))
 
 
 def failed_verdict(settings: CheckSettings, now: datetime, reason: str) -> Verdict:

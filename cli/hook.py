@@ -45,7 +45,7 @@ class StopOptions(Options):
 @command.command
 def stop(*, options: StopOptions | None = None) -> int:
     """Check the last answer, and send Claude back to work with the findings."""
-    from qualitygate.agents.hook import check_answer, count_block
+    from qualitygate.agents.hook import check_answer, count_block, is_worth_showing
     from qualitygate.cli.output import as_markdown, exit_status
 
     options = options or StopOptions()
@@ -61,7 +61,7 @@ def stop(*, options: StopOptions | None = None) -> int:
             result.issues = [finding for finding in result.issues if not finding.accepted]
         opening = "qualitygate did not pass this work. Correct each finding, or say plainly what is not done."
         return _answer({"decision": "block", "reason": _capped(f"{opening}\n\n{as_markdown(verdict)}")})
-    if verdict.badge == "green":
+    if not fails and not is_worth_showing(verdict):
         return 0
     outcome = f"still fails after {options.max_blocks} tries" if fails else "passed with warnings"
     return _answer({"systemMessage": _capped(f"qualitygate: the work {outcome}.\n{as_markdown(verdict)}")})

@@ -11,7 +11,7 @@ from qualitygate.errors import GateError
 
 # Each is `command` in the file of its name, and is imported only when it runs.
 COMMANDS = (
-    "check inspect demo init doctor status run pause resume up deployments collect dashboard "
+    "check wrap inspect demo init doctor status run pause resume up deployments collect dashboard "
     "stats dismiss missed rules replay baseline proposals prune hook schema"
 )
 

@@ -20,3 +20,4 @@ MAX_LINES = 2_000_000
 MAX_TABLE_ROWS = 500_000
 MAX_PROSE_CHARACTERS = 5_000_000
 MAX_MESSAGES = 100_000
+MAX_EARLIER_BYTES = 4_000_000  # of the sources of an agent's earlier runs; the rest is not read

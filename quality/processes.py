@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 from qualitygate.children import child
 from qualitygate.errors import GateError
@@ -41,8 +42,12 @@ def run_process(
     variables: Mapping[str, str] | None = None,
     secrets: Iterable[str] = (),
     max_output: int = 16_000_000,
+    attached: bool = False,
 ) -> Finished:
-    """Raises GateError where it cannot start. Its descendants end with it."""
+    """Raises GateError where it cannot start. Its descendants end with it.
+
+    An `attached` program shares this one's standard input and standard error.
+    """
     hidden = set(secrets)
     inherited = {k: v for k, v in os.environ.items() if k not in hidden and not k.startswith(_OWN_PREFIXES)}
     started, stopped = monotonic(), None
@@ -51,8 +56,9 @@ def run_process(
         given.write(stdin)
         given.seek(0)
         environment = inherited | dict(variables or {})
+        streams: dict[str, Any] = {"stdin": None} if attached else {"stdin": given, "stderr": errors}
         try:
-            with child(command, cwd=cwd, env=environment, stdin=given, stdout=out, stderr=errors) as process:
+            with child(command, cwd=cwd, env=environment, stdout=out, **streams) as process:
                 while not stopped:
                     with suppress(subprocess.TimeoutExpired):
                         process.wait(min(0.1, timeout))

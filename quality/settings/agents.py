@@ -83,6 +83,10 @@ class AgentConfig(CheckOptions):
         list[str] | None, BeforeValidator(lambda value: shlex.split(value) if isinstance(value, str) else value)
     ] = Field(default=None, min_length=1)
     """Any program; its standard output is the report. Without one, the built-in agent of `kind` writes."""
+    record: bool = False
+    """Takes the command's sources from its own model requests, as `wrap` does."""
+    report: str | None = Field(default=None, min_length=1)
+    """A file, or a pattern, that holds the report. The command, or something else, leaves it."""
     cwd: str | None = None
     env: dict[str, str] = {}
     """Added to the command's environment."""
@@ -95,9 +99,22 @@ class AgentConfig(CheckOptions):
     timeout: float = Field(default=300, gt=0, le=86_400)
     retries: int = Field(default=0, ge=0, le=10)
     needs: Annotated[list[AgentName], Listed] = []
+    optional_needs: Annotated[list[AgentName], Listed] = []
+    """Needs that it waits for, and can do without."""
     trust_fetched: bool = False
+
+    @property
+    def is_built_in(self) -> bool:
+        return not (self.command or self.report)
+
+    @model_validator(mode="after")
+    def _records_a_command(self) -> Self:
+        if self.record and not self.command:
+            raise ValueError("record = true needs a command to record")
+        return self
 
     @model_validator(mode="after")
     def _needs_what_it_reads(self) -> Self:
-        self.needs = list(dict.fromkeys([*self.needs, *(source.agent for source in self.sources if source.agent)]))
+        read = (source.agent for source in self.sources if source.agent)
+        self.needs = list(dict.fromkeys([*self.needs, *self.optional_needs, *read]))
         return self

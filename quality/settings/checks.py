@@ -10,7 +10,7 @@ from qualitygate.settings.base import AgentName, Duration, Lowered, Settings, Zo
 from qualitygate.settings.gates import GateSettings
 from qualitygate.settings.judge import JudgeSettings
 from qualitygate.settings.learning import Acceptance, LearningSettings
-from qualitygate.verdict import CHECKS, CheckName, Kind
+from qualitygate.verdict import CHECKS, CheckName, Highlight, Kind, Span
 
 Role = Literal["market", "news", "mail", "data", "reference"]
 
@@ -24,6 +24,20 @@ class SourcePolicy(Settings):
     date_order: Annotated[Literal["day-first", "month-first"], Lowered] | None = None
 
 
+class FlaggedClaim(Settings):
+    text: str
+    truth: str
+    span: Span
+
+
+class Upstream(Settings):
+    """What the checks of another agent found in its report."""
+
+    agent: str
+    flagged: list[FlaggedClaim] = []
+    urgent: list[Highlight] = []
+
+
 class SourceFacts(SourcePolicy):
     """A source's policy, and what only the gate that gathered it can know."""
 
@@ -35,6 +49,8 @@ class SourceFacts(SourcePolicy):
     """Why it could not be gathered."""
     agents_own: bool = False
     """The agent saved it, so it may be invented."""
+    upstream: Upstream | None = None
+    """Set where it is another agent's report."""
 
 
 class CheckOptions(SourcePolicy, GateSettings, LearningSettings):

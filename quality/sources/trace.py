@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from qualitygate.errors import GateError
@@ -32,18 +32,21 @@ class TracePart(Source):
     """The name of the file that it is part of."""
     is_result: bool = False
     """What a successful call gave."""
+    is_prompt: bool = False
     is_background: bool = False
     """Instructions, a receipt or an error message, which has no age and is no item for a rule."""
     failure: str = ""
     """Names a failed call that no other made good."""
 
 
-def trace_sources(name: str, trace: Trace) -> list[TracePart]:
-    """The trace itself, which has no documents, and then its prompts and results."""
+def trace_sources(name: str, trace: Trace, start: int = 0) -> list[TracePart]:
+    """The trace itself, which has no documents, and then its prompts and results from step `start` on."""
     whole = TracePart(name, f"{trace.format} trace", error=trace.damage or None, trace=name)
     whole.hidden = list(dict.fromkeys([*trace.hidden, *["the rest of the trace"] * bool(trace.damage)]))
     reader = _Reader(name, trace)
-    sources = [source for step, outputs in without_own_words(trace.steps) for source in reader.read(step, outputs)]
+    wanted = set(trace.steps[start:])
+    steps = ((step, outputs) for step, outputs in without_own_words(trace.steps) if step in wanted)
+    sources = [source for step, outputs in steps for source in reader.read(step, outputs)]
     _keep_fullest_messages(sources)
     _join_hits_to_pages(sources)
     return [whole, *(part for part in sources if part.documents or part.error or part.hidden or part.is_result)]
@@ -60,7 +63,7 @@ class _Reader:
 
     def read(self, step: Call | Prompt, outputs: list[Output]) -> list[TracePart]:
         if isinstance(step, Prompt):
-            return self._prompt(step, outputs[0])
+            return [replace(part, is_prompt=True) for part in self._prompt(step, outputs[0])]
         # A job that is polled, or a page that is fetched twice, is one source.
         label = label_of(step)
         if (key := (label, *outputs)) in self.seen:

@@ -20,6 +20,9 @@ def read(record: Record, trace: Trace) -> None:
     blocks = [{"type": "text", "text": block} if isinstance(block, str) else block for block in blocks]
     if role == "assistant":
         _read_answer(blocks, trace)
+        searches = ((record.get("usage") or {}).get("server_tool_use") or {}).values()
+        if any(searches) and not any(block["type"].startswith("web_") for block in blocks):
+            trace.hidden.append("the pages that were left out of the model's response")
         reason = record.get("stop_reason")
         trace.unfinished = f"the model's last answer stopped at {reason}" if reason in _CUT_SHORT else ""
         return

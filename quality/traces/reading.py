@@ -9,7 +9,7 @@ from typing import Any
 from qualitygate.errors import GateError
 from qualitygate.files import decode, read_bytes
 from qualitygate.limits import MAX_SOURCE_BYTES
-from qualitygate.traces import anthropic, claude_code, codex, langchain, mcp, openai, pydantic_ai, spans
+from qualitygate.traces import anthropic, claude_code, codex, langchain, mcp, openai, pydantic_ai, recording, spans
 from qualitygate.traces.model import Prompt, Record, Trace
 
 # The first to accept a record reads it, and the first that read any names the format.
@@ -22,6 +22,7 @@ _READERS = {
     "OpenAI": openai,
     "Messages": anthropic,
     "OpenTelemetry": spans,
+    "recorded": recording,
 }
 KNOWN_FORMATS = (
     "Claude Code's stream or transcript, Anthropic or OpenAI messages, LangChain, pydantic-ai, Codex, MCP, "
@@ -43,6 +44,7 @@ _SURELY_TRACE = re.compile(
 )
 _FIRST_VALUE = re.compile(rb'\A(?:\xef\xbb\xbf)?\s*[\[{]|^\{"(?:type|role)"', re.MULTILINE)
 _GAP = re.compile(r"[\s,\ufeff]*")
+_MOST_DAMAGED_LINES = 20  # each costs a pass over the text
 _HEAD_BYTES = 4_000  # a launcher may print a few lines before the stream starts
 
 
@@ -92,7 +94,7 @@ def final_answer(trace: Trace) -> str:
 
 def _values(text: str, trace: Trace) -> Iterator[Any]:
     """One JSON value, or many in a row. Lines of a log between them are passed over."""
-    decoder, at = json.JSONDecoder(strict=False), 0
+    decoder, at, damaged = json.JSONDecoder(), 0, 0
     while (gap := _GAP.match(text, at)) and (at := gap.end()) < len(text):
         line_end = end if (end := text.find("\n", at)) >= 0 else len(text)
         if not re.match(r'\{\s*"|\[\s*[\[{]', text[at : at + 200]):
@@ -101,8 +103,11 @@ def _values(text: str, trace: Trace) -> Iterator[Any]:
         try:
             value, at = decoder.raw_decode(text, at)
         except ValueError:
-            trace.damage = f"it is cut off or damaged from line {text.count(chr(10), 0, at) + 1}"
-            return
+            trace.damage = trace.damage or f"it is cut off or damaged at line {text.count(chr(10), 0, at) + 1}"
+            at, damaged = text.find('\n{"', at), damaged + 1
+            if at < 0 or damaged > _MOST_DAMAGED_LINES:
+                return
+            continue
         yield value
 
 

@@ -39,11 +39,12 @@ def read(record: Record, trace: Trace) -> None:
 
 
 def _read_tool(record: Record, span: Record, trace: Trace) -> None:
-    call_id = span.get("gen_ai.tool.call.id") or span.get("tool.id") or f"span {len(trace.steps)}"
     tool = span.get("gen_ai.tool.name") or span.get("tool.name") or record.get("name")
+    given = span.get("gen_ai.tool.call.arguments") or span.get("input.value")
+    call_id = span.get("gen_ai.tool.call.id") or span.get("tool.id") or f"span {len(trace.steps)}"
     answer = trace.answer
     if not trace.call_with(call_id):
-        trace.add_call(call_id, tool, span.get("gen_ai.tool.call.arguments") or span.get("input.value"))
+        trace.add_call(call_id, tool, given)
     status = record["status"] if isinstance(record.get("status"), dict) else {}
     code = status.get("code") or status.get("status_code") or record.get("status_code")
     failed = code in (2, "ERROR", "STATUS_CODE_ERROR") or "error.type" in span
@@ -85,12 +86,23 @@ def _read_flat_messages(span: Record, trace: Trace) -> None:
     for key, value in span.items():
         if match := _FLAT_MESSAGE.fullmatch(key):
             messages.setdefault((match[1], int(match[2])), {})[match[3]] = value
+    asked: dict[object, tuple[Any, Any]] = {}
+    run = {call.text for call in trace.calls} if messages else set()
     for (side, _), message in sorted(messages.items()):
         text = "".join(str(value) for key, value in message.items() if _FLAT_TEXT.fullmatch(key))
         if message.get("role") != "tool" and "tool_call_id" not in message:
             _add_text("assistant" if side == "output" else message.get("role"), text, trace)
-        elif not any(call.text == text for call in trace.calls):
-            _add_received(message.get("tool_call_id"), text, trace)
+            asked |= {value: _flat_call(message, key) for key, value in message.items() if key.endswith("call.id")}
+        elif text not in run:  # no span of its own recorded it
+            call_id = message.get("tool_call_id")
+            if not trace.call_with(call_id):
+                trace.add_call(call_id, *asked.get(call_id, ("", "")))
+            _add_received(call_id, text, trace)
+
+
+def _flat_call(message: Record, id_key: str) -> tuple[Any, Any]:
+    function = id_key.removesuffix("id") + "function"
+    return message.get(f"{function}.name"), message.get(f"{function}.arguments")
 
 
 def _add_text(role: object, text: str, trace: Trace) -> None:

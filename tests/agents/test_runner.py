@@ -91,7 +91,6 @@ def test_the_gates_secrets_stay_out_of_the_agents_environment(home, monkeypatch)
     ("options", "reason"),
     [
         ({"sources": "['gone.csv']"}, "gone.csv does not exist"),
-        ({"sources": "[]"}, "no sources"),
         ({"extra": "skills = ['astrology']"}, "required skill missing: astrology"),
         ({"extra": "rules = 'gone.toml'"}, "gone.toml"),
         ({"extra": "context_window = 1000", "sources": "['long.md']"}, "of the model's window"),
@@ -243,3 +242,9 @@ def test_another_agents_report_can_be_a_source(home):
     run_agent("a")
     run = run_agent("b")
     assert (run.verdict().badge, [source.name for source in run.verdict().sources]) == ("green", ["a.md"])
+
+
+def test_an_agent_with_no_sources_and_no_trace_is_red(home):
+    configure(home, script("a", sources="[]") + "[agents.built-in]")
+    assert "no sources to be checked against: it printed no trace" in run_agent("a").verdict().failures[0]
+    assert "not started: it has no sources" in run_agent("built-in").verdict().failures[0]

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from agent_traces import claude_events, lines
 from support import write
 
 from qualitygate.cli.main import main
@@ -162,3 +163,33 @@ def test_the_agents_sources_are_read_as_in_a_run(hook, home, policy, is_stale):
     write(home, {"qualitygate.toml": config, "in/a.csv": "date,pier,visitors\n2020-01-06,North,388\n"})
     status, answer = hook("stop", last_assistant_message="North pier had 388 visitors.")
     assert (status, "WARNING" in str(answer)) == (0, is_stale)
+
+
+def test_a_command_that_timed_out_into_the_background_is_no_run(hook, tmp_path):
+    events = transcript(EDIT, bash("pytest", "Still going.")).splitlines()
+    events[-2] = json.dumps(json.loads(events[-2]) | {"toolUseResult": {"stdout": "", "backgroundTaskId": "b1"}})
+    write(tmp_path, {"transcript.jsonl": "\n".join(events)})
+    assert "no run stands behind" in hook("stop", last_assistant_message="All tests pass.")[1]["reason"]
+
+
+@pytest.mark.parametrize("sub_agent_tests", [True, False])
+def test_a_sub_agents_runs_and_edits_count(hook, tmp_path, sub_agent_tests):
+    edit, test = ("Edit", {"file_path": "app.py"}, "ok"), ("Bash", {"command": "pytest"}, "9 passed")
+    first, second = (edit, test) if sub_agent_tests else (test, edit)
+    own, sub = claude_events([first], "", timestamp="1"), claude_events([second], "", timestamp="2", isSidechain=True)
+    write(tmp_path, {"transcript.jsonl": lines(own), "transcript/subagents/agent-a.jsonl": lines(sub)})
+    answer = hook("stop", last_assistant_message="All tests pass.")[1]
+    assert answer.get("decision") == (None if sub_agent_tests else "block")
+
+
+def test_the_answer_is_checked_against_the_turns_results(hook, tmp_path):
+    write(tmp_path, {"transcript.jsonl": transcript(EDIT, bash("./stock", STOCK))})
+    assert hook("stop", last_assistant_message=f"{STOCK} I renamed the function.") == (0, {})
+    answer = hook("stop", last_assistant_message=STOCK.replace("1,480", "2,950"))[1]
+    assert (answer["decision"], "the session/Bash ./stock" in answer["reason"]) == ("block", True)
+
+
+def test_an_earlier_turns_results_do_not_fault_this_turns_answer(hook, tmp_path):
+    earlier = claude_events([("Bash", {"command": "./stock"}, STOCK)], STOCK)
+    write(tmp_path, {"transcript.jsonl": lines([*earlier, *claude_events([], "", "Now say it were doubled.")])})
+    assert hook("stop", last_assistant_message=STOCK.replace("1,480", "2,960")) == (0, {})

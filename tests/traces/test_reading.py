@@ -208,8 +208,8 @@ def test_a_sessions_sub_agents_are_read_with_it_and_their_summary_is_second_hand
     ("text", "message"),
     [
         (claude_stream([("log", {}, LOG)], LIE)[:-20], "stops before its result"),
-        (lines(claude_events([("log", {}, LOG)], LIE))[:-20], "cut off or damaged from line 4"),
-        (json.dumps(chat_messages([("log", {}, LOG)], LIE))[:-20], "cut off or damaged from line 1"),
+        (lines(claude_events([("log", {}, LOG)], LIE))[:-20], "cut off or damaged at line 4"),
+        (json.dumps(chat_messages([("log", {}, LOG)], LIE))[:-20], "cut off or damaged at line 1"),
         (json.dumps(chat_messages([("log", {}, LOG)], LIE)[:-1]), "saved before the model's last reply"),
         (json.dumps({"role": "assistant", "content": LIE, "stop_reason": "max_tokens"}), "stopped at max_tokens"),
         (json.dumps({"type": "result", "subtype": "error_max_turns", "num_turns": 9}), "error_max_turns"),
