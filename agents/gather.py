@@ -104,7 +104,7 @@ def gather(
                 from qualitygate.agents.live.web import public_url
 
                 facts.url = public_url(source.url or "")
-            if source.agent in absent:
+            if source.agent and source.agent in absent:
                 fetched = Fetched(errors={source_name(source): absent[source.agent]})
             elif source.agent and fetched.files:
                 facts.upstream = _upstream(source.agent, fetched, store)

@@ -72,7 +72,7 @@ def _each(sources: Content | Iterable[Content]) -> list[Content]:
     """A list of messages or rows is one source."""
     if isinstance(sources, str | bytes | os.PathLike | Mapping | BaseModel):
         return [sources]
-    items = list(sources)
+    items: list[Any] = list(sources)
     is_one = items and not any(isinstance(item, str | bytes | os.PathLike | list | tuple) for item in items)
     return [items] if is_one else items
 

@@ -22,7 +22,7 @@ def find_routes(environment: Mapping[str, str], command: Sequence[str], folder: 
     Raises GateError where the program may take an address from a file, which the proxy's variable would override.
     """
     in_files = {name: (address, path) for name, address, path in _addresses_in_files(environment, command, folder)}
-    routes = {}
+    routes: dict[str, str] = {}
     for default, names in _VARIABLES.items():
         given = {name: environment[name] for name in names if environment.get(name)}
         for name in () if given else names:

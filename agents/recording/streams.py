@@ -50,7 +50,8 @@ def _message(events: list[Record]) -> Record:
 
 
 def _completion(events: list[Record]) -> Record:
-    words, notes, reason = [], [], None
+    words, reason = [], None
+    notes: list[Record] = []
     calls: dict[object, Record] = {}
     for choice in (choice for event in events for choice in event.get("choices") or [] if not choice.get("index")):
         delta, reason = choice.get("delta") or {}, choice.get("finish_reason") or reason
@@ -66,6 +67,6 @@ def _completion(events: list[Record]) -> Record:
 
 
 def _response(events: list[Record]) -> Record:
-    last = next((event["response"] for event in reversed(events) if "response" in event), {})
+    last: Record = next((event["response"] for event in reversed(events) if "response" in event), {})
     items = [event["item"] for event in events if event.get("type") == "response.output_item.done"]
     return {"output": last.get("output") or items, "incomplete_details": last.get("incomplete_details")}

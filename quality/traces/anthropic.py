@@ -16,8 +16,8 @@ def accepts(record: Record) -> bool:
 
 def read(record: Record, trace: Trace) -> None:
     content, role = record.get("content") or [], record["role"]
-    blocks = [content] if isinstance(content, str) else content
-    blocks = [{"type": "text", "text": block} if isinstance(block, str) else block for block in blocks]
+    parts = [content] if isinstance(content, str) else content
+    blocks: list[Record] = [{"type": "text", "text": part} if isinstance(part, str) else part for part in parts]
     if role == "assistant":
         _read_answer(blocks, trace)
         searches = ((record.get("usage") or {}).get("server_tool_use") or {}).values()

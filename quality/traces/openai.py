@@ -1,5 +1,7 @@
 """OpenAI's Chat Completions and Responses."""
 
+from collections.abc import Callable
+
 from qualitygate.traces import anthropic
 from qualitygate.traces.content import as_output, outputs_of
 from qualitygate.traces.model import Output, Record, Trace
@@ -70,7 +72,7 @@ def _code_interpreter(item: Record) -> list[Output]:
     return [Output(part["logs"]) if "logs" in part else Output(hidden="an image") for part in item["outputs"]]
 
 
-_HOSTED = {
+_HOSTED: dict[str, Callable[[Record], list[Output]]] = {
     "web_search_call": _web_search,
     "file_search_call": _file_search,
     "code_interpreter_call": _code_interpreter,
