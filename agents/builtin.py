@@ -89,9 +89,10 @@ def _render(document: Document) -> str:
     sender = " ".join(filter(None, [document.author, document.sender]))
     fields = {"file": document.source, "date": document.published, "from": sender, "to": document.recipients}
     fields |= {"publisher": document.publisher, "url": document.url}
-    lines = [f"{name}: {value}" for name, value in fields.items() if value]
+    lines = [f"{name}: {value}" for name, value in (*fields.items(), *document.fields.items()) if value]
     lines += [("> " if passage.quoted else "") + passage.text for passage in document.passages]
-    lines += [f"invitation: {event.title}, {event.start}" for event in document.events]
+    for event in document.events:
+        lines.append("; ".join([f"event: {event.sentence}", *(f"{key}: {text}" for key, text in event.fields.items())]))
     for table in document.tables:
         lines += [table.title, *(f"{key}: {value}" for key, value in table.context.items())]
         lines += [" | ".join(row) for row in [table.columns, *table.rows]]

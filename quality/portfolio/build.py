@@ -49,7 +49,9 @@ def read_portfolio(sources: list[Source], settings: CheckSettings, now: datetime
         _convert(draft, portfolio)
         _name_amounts(draft.holding)
     portfolio.cash = _cash(portfolio, account)
-    portfolio.has_unvalued_cash = bool(account.cash) and not portfolio.cash
+    portfolio.left_out = [f"a position has no name ({place})" for place in gathering.nameless]
+    if account.cash and not portfolio.cash:
+        portfolio.left_out.append(f"no source says what the foreign cash is in {portfolio.currency}")
     _weigh(portfolio)
     portfolio.unread = _gaps(portfolio)[:_MOST_GAPS] if any(item["price"] for item in held) else []
     return portfolio
@@ -88,15 +90,13 @@ def _weigh(portfolio: Portfolio) -> None:
 
 
 def _gaps(portfolio: Portfolio) -> list[str]:
-    gaps = []
+    gaps = list(portfolio.left_out)
     for item in portfolio.holdings:
         if not item["value"]:
             lacking = f"no {'quantity' if item['price'] else 'price'} could be read for {item.label}"
             gaps.append(f"{item.label}: {item.gap}" if item.gap else lacking)
         elif not item.fx:
             gaps.append(f"no source says what one {item.currency} is in {portfolio.currency}")
-    if portfolio.has_unvalued_cash:
-        gaps.append(f"no source says what the foreign cash is in {portfolio.currency}")
     return [f"totals were not checked: {gap}" for gap in dict.fromkeys(gaps)] + [
         f"the day's move of {item.label} was not checked: its previous close is missing or not credible"
         for item in portfolio.holdings

@@ -149,8 +149,8 @@ class Portfolio:
     instruments: list[Holding] = field(default_factory=list)
     """The holdings, and the watched shares, indices and rates beside them."""
     cash: Amount = UNKNOWN
-    has_unvalued_cash: bool = False
-    """Some is in a currency that the sources give no rate for."""
+    left_out: list[str] = field(default_factory=list)
+    """Why the holdings and the cash are not the whole account, which then has no total."""
     currency: str = ""
     is_currency_stated: bool = True
     """False where it is only that of the user's country."""
@@ -165,12 +165,12 @@ class Portfolio:
 
     @cached_property
     def invested(self) -> Amount:
-        return total(holding["value"] if holding.fx else UNKNOWN for holding in self.holdings)
+        return total(holding["value"] if holding.fx and not self.left_out else UNKNOWN for holding in self.holdings)
 
     @cached_property
     def total(self) -> Amount:
         """With cash."""
-        return self.invested + self.cash if self.cash or self.has_unvalued_cash else self.invested
+        return self.invested + self.cash if self.cash else self.invested
 
     @cached_property
     def names(self) -> NameIndex[Holding]:

@@ -71,6 +71,8 @@ def event_time(record: FieldLookup, keys: tuple[str, ...], day_first: bool | Non
     """A time with its zone, from `{"dateTime": ..., "timeZone": ...}`, one field, or a date beside a time of day."""
     (text, zone_name), *others = [_written(value) for _, value in record.all(keys)] or [("", "")]
     stamp = parse_stamp(text, day_first)
+    if day_first is None and stamp != parse_stamp(text, True):
+        raise GateError(f"its date, {text}, could have the day or the month first; write it as year-month-day")
     if stamp and others and not isinstance(stamp, datetime):
         stamp = with_clock(stamp, others[0][0])
     if not isinstance(stamp, datetime) or not (zone_name := zone_name or home_zone):

@@ -8,7 +8,7 @@ from qualitygate.sources.model import Document
 from qualitygate.sources.passages import check_length
 from qualitygate.sources.records import record_document
 
-_TAG = re.compile(r"^([A-Z][A-Z0-9 ]{3})- ?(.*(?:\n {2,}\S.*)*)", re.MULTILINE)
+_TAG = re.compile(r"^([A-Z][A-Z0-9 ]{3})[-–—] ?(.*(?:\n {2,}\S.*)*)", re.MULTILINE)
 _NAMES = {
     tag: name
     for name, tags in {
@@ -28,7 +28,7 @@ _NAMES = {
 def read_citations(file: File) -> list[Document]:
     check_length(len(file.text))
     records: list[dict[str, list[Tree]]] = []
-    for tag, text in _TAG.findall(file.text):
+    for tag, text in _TAG.findall(file.text.replace("\xa0", " ")):
         if tag.strip() in ("TY", "PMID") or not records:
             records.append({})
         if tag.strip() != "ER":

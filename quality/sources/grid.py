@@ -26,6 +26,8 @@ _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\))?")
 _NO_VALUE = re.compile(r"[-–—$\s]+|#?n/?a|n\.a\.|nan|null|none|nil|nm|\.", re.IGNORECASE)
 _COMMA_DECIMAL = re.compile(r"[\d.'’\s]*,(?:\d\d?|\d{4,})|(?:0|\d{4,}|.*[.\s]\d{3}),\d{3}|\d{1,3}(?:\.\d{3}){2,}")
 _POINT_DECIMAL = re.compile(r"[\d,'’\s]*\.(?:\d\d?|\d{4,})|(?:0|\d{4,}|.*[,\s]\d{3})\.\d{3}|\d{1,3}(?:,\d{3}){2,}")
+_GROUPED_WITH_POINT = re.compile(r"\D{0,3}\d{1,3}(?:,\d{3})+\.\d+")
+_ONE_GROUP = re.compile(r"\D{0,3}[1-9]\d{0,2},\d{3}")
 _UNIT_NOTE = re.compile(r"\(.*\)|.*\b(?:thousands|millions|billions|000s?)\b.*", re.IGNORECASE)
 _CHANGE = re.compile(r"\b(?:change|increase|decrease|variance)", re.IGNORECASE)
 _LOOK_AHEAD = 30
@@ -250,6 +252,17 @@ def _spread(cells: list[str]) -> list[str]:
     for cell in cells[2:]:
         spread.append(cell or spread[-1])
     return spread
+
+
+def unsettled_number(table: Table) -> str | None:
+    """Names a cell like `1,450` in a table that has decimal commas and, elsewhere, commas between thousands."""
+    rows = list(zip(table.places, table.rows, strict=True))[:_LOOK_AHEAD] if table.decimal_comma else []
+    if not any(_GROUPED_WITH_POINT.fullmatch(cell) for _, row in rows for cell in row):
+        return None
+    found = ((place, cell) for place, row in rows for cell in row if _ONE_GROUP.fullmatch(cell))
+    return next(
+        (f"{place}: {cell} could be thousands or decimals; use one decimal mark" for place, cell in found), None
+    )
 
 
 def has_decimal_comma(rows: list[list[str]], default: bool) -> bool:

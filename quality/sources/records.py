@@ -12,7 +12,7 @@ from qualitygate.sources.dating import date_by_tables
 from qualitygate.sources.entries import entry_kind
 from qualitygate.sources.fields import ARTICLE, MESSAGE, FieldLookup, Tree, field_text
 from qualitygate.sources.file import File
-from qualitygate.sources.grid import Row, row_text
+from qualitygate.sources.grid import Row, row_text, unsettled_number
 from qualitygate.sources.model import Document, Passage, Stamp, Table
 from qualitygate.sources.passages import add_paragraph, add_title
 from qualitygate.sources.stamps import count_back, with_clock
@@ -104,6 +104,8 @@ def tabular_documents(file: File, tables: list[Table], notes: list[Row]) -> list
             for fields, place in zip(records, table.places, strict=True):
                 documents.append(record_document(file, fields, place, table.day_first))
         elif table.rows:
+            if reason := unsettled_number(table):
+                raise GateError(reason)
             data.tables.append(tidy_cells(table))
             data.is_timeless |= entry_kind(first) == "task"
             data.is_chat |= entry_kind(first) == "chat"
@@ -116,7 +118,7 @@ def tabular_documents(file: File, tables: list[Table], notes: list[Row]) -> list
             add_paragraph(data, text, note.place)
     if notes and data.tables and data.tables[0].title.startswith(row_text(notes[0])):
         add_title(data, row_text(notes[0]), notes[0].place)
-    return [*documents, date_by_tables(data)] if data.tables or data.events or not documents else documents
+    return [*documents, date_by_tables(data)] if data.tables or data.is_timeless or not documents else documents
 
 
 def _has_document_shape(fields: dict[str, Tree]) -> bool:

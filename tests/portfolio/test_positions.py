@@ -36,6 +36,7 @@ def test_an_option_is_valued_by_its_multiplier(rows, value):
 @pytest.mark.parametrize(
     ("files", "reason"),
     [
+        ({"p.csv": "Symbol,Quantity,Price\nAVRN,4,52\n,5,30\nBLDK,1,9"}, "no name (p.csv, line 3)"),
         ({"p.csv": "Symbol,Type,Quantity,Price\nAVRN C25,Option,4,1.50"}, "multiplier"),
         ({"p.csv": "Symbol,Type,Quantity,Price,Multiplier\nESH6,Future,1,5900,50"}, "future"),
         (CLOSES | {"t.csv": "Date,Action,Symbol,Quantity,Price\n2026-01-05,Sell,AVRN,5,45"}, "sell more than"),

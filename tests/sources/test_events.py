@@ -138,3 +138,9 @@ def test_every_form_of_one_series_gives_the_days_that_counting_gives(interval, a
     expected = [day for day in days if date(2026, 3, 18) <= day.date() <= date(2026, 4, 25)]
     for name, content in forms.items():
         assert [event.start.replace(tzinfo=None) for event in calendar(content, name, now).events] == expected
+
+
+def test_an_event_whose_date_could_be_either_is_named_and_not_guessed():
+    found = one("c.csv", "Subject,Start,End,Location\nCall,03/04/2026 14:00,03/04/2026 15:00,Room 4\n")
+    assert not found.events
+    assert "could have the day or the month first" in found.unread[0]

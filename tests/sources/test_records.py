@@ -113,3 +113,8 @@ def test_a_refusal_saved_in_place_of_the_data_is_no_source(name, content, reason
 )
 def test_data_that_speaks_of_errors_is_still_data(name, content):
     assert read(name, content)
+
+
+def test_a_number_that_mixed_decimal_marks_leave_open_is_refused_by_its_line():
+    with pytest.raises(GateError, match="line 2: 1,450 could be thousands or decimals"):
+        read("h.csv", "Code;Units;Price;Fee;Cost\nAAX;1,450;455,2;1,5;6,600.40\nBBY;620;962,5;2,5;5,967.50\n")

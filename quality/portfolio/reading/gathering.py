@@ -30,6 +30,8 @@ class Gathering:
     def __init__(self, settings: CheckSettings, now: datetime) -> None:
         self._settings, self._now = settings, now
         self.registry = Registry()
+        self.nameless: list[str] = []
+        """The places of positions that have neither symbol nor name."""
         self.account = AccountFacts(self.registry)
 
     def gather(self, documents: list[Document]) -> None:
@@ -95,7 +97,13 @@ class Gathering:
         introduces = is_a_list or not fields.keys().isdisjoint({"price", "quantity", "value", "unit_cost", "fx"})
         for rows in self._rows_by_instrument(sheet):
             symbol, name, alias = self._identity(sheet, rows[0])
-            if self.account.take_summary(sheet, rows, symbol, name) or not (symbol or name):
+            if self.account.take_summary(sheet, rows, symbol, name):
+                continue
+            if not (symbol or name):
+                priced = (row for row in rows if sheet.amount(row, "quantity") and sheet.amount(row, "price"))
+                self.nameless += [
+                    f"{sheet.table.source}, {sheet.table.places[row]}" for row in priced if not sheet.is_trades
+                ]
                 continue
             is_section = len(symbol.split()) != 1 and not any(sheet.amount(rows[0], key) for key in fields)
             enrol = self.registry.add if introduces and not is_section else self.registry.match
