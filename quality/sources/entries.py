@@ -12,6 +12,7 @@ _STATE = names("status state checked completed iscompleted done isdone completed
 _DUE = names("due duedate dueon dueat duedatetime deadline")
 _ASSIGNED = names("assignee assignees assignedto assigneeid assignments")
 _PLANNED = (*_DUE, *_ASSIGNED, *names("priority urgency severity issuetype"))
+_PUBLISHED = names("published publishedat datepublished pubdate")
 _SAID = names("text content message body")
 _OF_A_CHAT = names(
     "ts threadts channel channelid channelname channelidentity chat chatid room roomid fromid mentioneveryone"
@@ -22,11 +23,13 @@ _WEATHER_WORDS = frozenset(names("temperature temp precipitation humidity"))
 def entry_kind(fields: dict[str, Tree]) -> EntryKind | None:
     record = FieldLookup(fields)
     is_mail = record.has(MESSAGE.sender) and bool(record.text(MESSAGE.subject) or "@" in record.text(MESSAGE.sender))
-    if record.has(_STATE) and record.has(_ASSIGNED if is_mail else _PLANNED):
+    # Mails and advisories have a state and a priority too, but nobody is assigned to them.
+    needs_owner = is_mail or record.has((*MESSAGE.subject, *_PUBLISHED))
+    if record.has(_STATE) and record.has(_ASSIGNED if needs_owner else _PLANNED):
         return "task"
     if is_mail or record.has(ARTICLE.priced):
         return None
-    if record.has(_DUE) and not record.has(ARTICLE.url):
+    if record.has(_DUE) and not (needs_owner or record.has(ARTICLE.url)):
         return "task"
     is_chat = record.has(_OF_A_CHAT) or (record.has(("user", "username")) and record.text(("type",)) == "message")
     if is_chat and record.has(_SAID) and not record.text(ARTICLE.title + MESSAGE.subject):

@@ -47,13 +47,20 @@ def test_items_share_the_publication_and_keep_the_fields_of_their_file():
         {"content": PROSE * 3, "is_completed": False, "due": {"date": "2026-03-12"}, "created_at": "2026-01-02"},
         {"title": "Leak", "body": PROSE * 3, "html_url": URL, "state": "open", "assignees": [{"login": "pat"}]},
         {"key": "OPS-1", "fields": {"summary": "Leak", "description": PROSE * 3, "status": "Open", "priority": "Low"}},
-        {"subject": "Leak", "requester": "a@example.com", "text": PROSE * 3, "status": "open", "priority": "low"},
+        {"subject": "Leak", "requester": "a@example.com", "text": PROSE * 3, "status": "open", "assignee": "pat"},
     ],
 )
 def test_tasks_and_tickets_are_whole_rows_and_their_dates_are_not_the_age_of_the_list(record):
     found = one("t.json", {"results": [record, record]})
     assert (found.kind, found.published, len(found.tables)) == ("data", None, 1)
     assert PROSE * 3 in found.tables[0].rows[1]
+
+
+def test_a_state_and_a_priority_make_no_task_of_a_mail_or_an_advisory():
+    flags = {"subject": "Leak", "text": PROSE, "status": "open", "priority": "low"}
+    assert one("m.json", [flags | {"author_mail": "a@example.com", "at": "2026-03-10"}]).kind == "message"
+    advisory = {"title": "Leak", "url": URL, "state": "final", "severity": "high", "published_at": "2026-03-10"}
+    assert one("a.json", [advisory]).kind == "article"
 
 
 def test_chat_is_a_table_with_readable_times():
