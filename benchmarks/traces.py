@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import resource
 import statistics
 import subprocess
 import sys
@@ -72,11 +71,13 @@ def time_traces() -> None:
                 process = subprocess.Popen(
                     command, cwd=folder, env=os.environ | {"QUALITYGATE_HOME": folder}, stdout=subprocess.DEVNULL
                 )
-                usage: resource.struct_rusage = os.wait4(process.pid, 0)[2]
+                _, status, usage = os.wait4(process.pid, 0)
+                if status:
+                    sys.exit("the check failed")
                 seconds = usage.ru_utime + usage.ru_stime
                 print(f"{megabytes} MB of {result.__name__}s: {seconds:.1f} s of CPU, {usage.ru_maxrss / 1000:.0f} MB")
 
 
 if __name__ == "__main__":
+    time_traces()  # first, since a child's peak memory starts at its parent's
     time_proxy()
-    time_traces()
