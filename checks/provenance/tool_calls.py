@@ -21,11 +21,19 @@ def nothing_behind(case: Case) -> str | None:
     """Why the report has no source at all, where a trace is all there is and no call in it succeeded."""
     readable = [source for source in case.sources if not source.error]
     parts = [source for source in readable if isinstance(source, TracePart)]
-    if not parts or len(parts) < len(readable) or any(part.is_result or part.hidden for part in parts):
+    if not parts or len(parts) < len(readable) or any(part.hidden for part in parts):
+        return None
+    # An empty result can back "no mail today", but beside a failure it is more likely that of `mkdir`.
+    has_failure = any(part.failure for part in parts)
+    if any(part.is_result and (part.documents or not has_failure) for part in parts):
         return None
     if _draws_on_prompt(case, [part for part in parts if part.is_prompt]):
         return None
-    what = "none of the agent's tool calls succeeded" if failed_calls(case) else "the agent got nothing from any tool"
+    what = (
+        "none of the agent's tool calls gave it anything"
+        if has_failure
+        else "the agent used no tool to look anything up"
+    )
     return f"{what}, and its prompt does not hold what the report states"
 
 

@@ -9,6 +9,7 @@ from datetime import datetime
 
 from qualitygate.errors import GateError
 from qualitygate.sources.delimited import looks_delimited
+from qualitygate.sources.failures import barrier_page, error_reply
 from qualitygate.sources.file import File
 from qualitygate.sources.formats import read_file
 from qualitygate.sources.model import Document, Source
@@ -22,6 +23,8 @@ _JSON_START = re.compile(r'(?:^|(?<=[:>]))[ \t]*(\{\s*"|\[\s*\{)', re.MULTILINE)
 _TABLE = re.compile(r"(?:^[^\n,;\t]*+[,;\t].*[^\n.:](?:\n|\Z)){3,}", re.MULTILINE)
 _MOST_FALSE_STARTS = 20  # each costs a pass over the text
 _LONGEST_CAUSE = 160
+_NO_REASON = "it gave no reason"
+_LARGEST_LOGIN_PAGE = 200_000
 
 
 @dataclass(slots=True, eq=False)
@@ -55,7 +58,8 @@ def trace_sources(name: str, trace: Trace, start: int = 0) -> list[TracePart]:
 class _Reader:
     def __init__(self, name: str, trace: Trace) -> None:
         self.name = name
-        self.lost = never_made_good(trace.calls)
+        self.failed = {call: cause for call in trace.calls if (cause := _why_failed(call))}
+        self.lost = never_made_good(trace.calls, set(self.failed))
         self.last_answered = max((n for n, call in enumerate(trace.calls) if call.is_answered), default=-1)
         self.numbers = {call: number for number, call in enumerate(trace.calls)}
         self.labels: Counter[str] = Counter()
@@ -69,13 +73,14 @@ class _Reader:
         if (key := (label, *outputs)) in self.seen:
             return []
         self.seen.add(key)
-        source = self._source(f"{label} (failed)" if is_failure(step) else label)
+        source = self._source(f"{label} (failed)" if step in self.failed else label)
         if not step.is_answered:
             # The last calls of a recording may never have been run.
             source.hidden = [f"the result of {label}"] * (self.numbers[step] < self.last_answered)
-        elif is_failure(step):
-            text = without_credentials(_text(outputs))
-            cause = " ".join(text.split())[:_LONGEST_CAUSE] or "it gave no reason"
+        elif step in self.failed:
+            said = self.failed[step]
+            text = without_credentials(_text(outputs) if said == step.text else said)
+            cause = " ".join(text.split())[:_LONGEST_CAUSE] or _NO_REASON
             source.failure = f"{label} failed: {cause}" if step in self.lost else ""
             _add_background(source, f"This call failed.\n\n{text}")
         elif step.is_action or step.is_running or writes(step):
@@ -112,6 +117,23 @@ class _Reader:
         self.labels[label] += 1
         number = f" #{self.labels[label]}" if self.labels[label] > 1 else ""
         return TracePart(f"{self.name}/{label}{number}".encode(errors="replace").decode(), trace=self.name)
+
+
+def _why_failed(call: Call) -> str | None:
+    """A call that only brought back a service's refusal or a login page has failed too."""
+    if is_failure(call):
+        return call.text or _NO_REASON
+    if not 0 < len(call.text) <= _LARGEST_LOGIN_PAGE or call.is_action:
+        return None
+    file = File("", call.text.encode(errors="replace"), "", charset="utf-8")
+    if error_reply(file):
+        return call.text
+    if re.match(r"\s*<(?:!doctype html|html)", call.text, re.IGNORECASE):
+        from qualitygate.sources.page import read_page
+
+        with suppress(GateError):
+            return barrier_page(file, read_page(file))
+    return None
 
 
 def _text(outputs: list[Output]) -> str:

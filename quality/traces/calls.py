@@ -20,8 +20,9 @@ _SECRET_ARGUMENT = re.compile(r"key$|token|secret|passw|auth(?!or$)|cookie|heade
 _PATH_KEYS = ("file_path", "path", "filename", "file", "filepath", "notebook_path")
 _ERROR_LINE = re.compile(
     r"\s*(?:(?:\w*Error|\w*Exception|ERROR|error)(?::| \d{3}\b| (?:executing|calling|fetching|invoking)\b)"
-    r"|Traceback \(most recent call last\)|An error occurred\b|curl: \(\d+\))"
+    r"|An error occurred\b)"
 )
+_CRASH = re.compile(r"\s*(?:Traceback \(most recent call last\)|curl: \(\d+\))")
 _LONGEST_SUBJECT = 100
 _LONGEST_ERROR = 2_000  # a longer text that starts with an error is a log
 
@@ -72,19 +73,19 @@ def without_credentials(text: str) -> str:
 
 
 def is_failure(call: Call) -> bool:
-    """Many tools report a failure as an ordinary result."""
+    """Many tools report a failure as an ordinary result: `Error: timed out`, `{"symbol": "A", "error": "busy"}`."""
     if call.has_failed or not 0 < len(text := call.text) <= _LONGEST_ERROR:
         return call.has_failed
     if not isinstance(reply := decoded(text), dict):
-        return bool(_ERROR_LINE.match(text))
-    says_so = reply.get("error") or reply.get("errors") or reply.get("isError") or reply.get("status") == "error"
+        # A shell and a file reader say when they fail, and what they show may be a log of errors.
+        return bool(_CRASH.match(text) or (not (command_of(call) or call.tool == "Read") and _ERROR_LINE.match(text)))
     holds_data = any(value and isinstance(value, list | dict) for key, value in reply.items() if "error" not in key)
-    return bool(says_so or reply.get("ok") is False or reply.get("success") is False) and not holds_data
+    error = reply.get("error")
+    return bool(reply.get("isError") or (error and isinstance(error, str | dict) and not holds_data))
 
 
-def never_made_good(calls: list[Call]) -> set[Call]:
+def never_made_good(calls: list[Call], failed: set[Call]) -> set[Call]:
     """The failed calls that asked for something which no successful call asked for."""
-    failed = {call for call in calls if is_failure(call)}
     served: dict[str, set[int]] = defaultdict(set)
     for number, call in enumerate(calls if failed else []):
         if call.is_answered and not call.is_running and call not in failed:

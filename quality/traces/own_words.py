@@ -9,7 +9,8 @@ from pathlib import PurePosixPath
 from qualitygate.traces.calls import command_of, path_of, strings_in
 from qualitygate.traces.model import Call, Output, Prompt, Remark, Step
 
-_CONTENT_KEYS = {"content", "contents", "file_text", "text", "data", "body"}
+_CONTENT_KEYS = {"content", "contents", "file_text"}
+_WRITING_TOOL = re.compile("write|save|create", re.IGNORECASE)  # then `text` or `data` is content too, and no query
 _EDIT_KEYS = {"new_string", "new_str", "edits", "insert_text", "new_source"}
 # Where a phrase ends: at a line, a quotation mark, or the end of a sentence or label. Also inside JSON's strings.
 _BOUNDARY = re.compile(r"""((?:[\n\t"'*`]|\\[nt"]|[.!?:](?![^\s"'\\*]))(?:[\s"'*`#>•]|- |\\[nt"])*+)""")
@@ -23,7 +24,12 @@ _LONGEST_NAME = 60
 
 
 def writes(call: Call) -> bool:
-    return bool(path_of(call)) and not call.arguments.keys().isdisjoint(_CONTENT_KEYS | _EDIT_KEYS)
+    return _writes_whole(call) or (bool(path_of(call)) and not call.arguments.keys().isdisjoint(_EDIT_KEYS))
+
+
+def _writes_whole(call: Call) -> bool:
+    keys = _CONTENT_KEYS | ({"text", "data", "body"} if _WRITING_TOOL.search(call.tool) else set())
+    return bool(path_of(call)) and not call.arguments.keys().isdisjoint(keys)
 
 
 def without_own_words(steps: list[Step]) -> Iterator[tuple[Call | Prompt, list[Output]]]:
@@ -93,7 +99,7 @@ def _without(text: str, own: set[str]) -> str:
 
 def _files_written(call: Call) -> set[PurePosixPath]:
     """The files whose whole content it typed."""
-    if writes(call) and not call.arguments.keys().isdisjoint(_CONTENT_KEYS) and "append" not in call.tool.lower():
+    if _writes_whole(call) and "append" not in call.tool.lower():
         return {_as_path(path_of(call))}
     return set(map(_as_path, _TYPED_INTO.findall(command_of(call))))
 

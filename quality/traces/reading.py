@@ -42,7 +42,12 @@ _MAY_BE_TRACE = re.compile(
 _SURELY_TRACE = re.compile(
     rf'"(?:{_TOOL_KEYS}|{_SPEAKER}\s*,\s*"(?:content|parts)"|type"\s*:\s*"assistant"\s*,\s*"message")'
 )
-_FIRST_VALUE = re.compile(rb'\A(?:\xef\xbb\xbf)?\s*[\[{]|^\{"(?:type|role)"', re.MULTILINE)
+# JSON, after any comments or code fence; or the first event of a stream. Prose that quotes a trace is none.
+_FIRST_VALUE = re.compile(
+    rb"\A(?:\xef\xbb\xbf)?(?:\s*+(?:(?://|```).*+|/\*(?s:.*?)\*/))*+\s*+[\[{]"
+    rb'|^\{"type": ?"(?:system|thread\.started)"',
+    re.MULTILINE,
+)
 _GAP = re.compile(r"[\s,\ufeff]*")
 _MOST_DAMAGED_LINES = 20  # each costs a pass over the text
 _HEAD_BYTES = 4_000  # a launcher may print a few lines before the stream starts

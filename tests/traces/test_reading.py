@@ -75,6 +75,10 @@ def test_only_asking_for_the_same_thing_makes_a_failure_good(failed, later, is_m
         ("TimeoutError: no answer", True),
         ('{"error": null, "lifts": 412}', False),
         ('{"errors": 3, "jobs": [{"id": 1}]}', False),
+        ('{"errors": 3, "requests": 100}', False),
+        ('{"symbol": "KELP", "error": "busy"}', True),
+        ("403 Forbidden", True),
+        ('<html><title>Sign in</title><form><input type="password"></form></html>', True),
         ("Errors fell to 3 a day.", False),
     ],
 )
@@ -233,6 +237,11 @@ def test_a_trace_that_is_cut_off_or_unknown_says_so(text, message):
 )
 def test_other_json_is_no_trace(data):
     assert read_trace(json.dumps(data).encode()) is None
+
+
+@pytest.mark.parametrize("around", ["```json\n{}\n```", "// exported\n{}", "/* exported */\n{}"])
+def test_a_trace_that_was_pasted_is_still_one(around):
+    assert read_trace(around.format(json.dumps(chat_messages([], LIE), indent=1)).encode()).answer == LIE
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
