@@ -146,7 +146,7 @@ def fetch(source: SourceConfig, config: Config, store: Store, agent: str, secret
             case "imap":
                 from qualitygate.agents.live.imap import fetch_imap
 
-                return fetch_imap(source, name, secrets, _mail_since(source, store, agent))
+                return fetch_imap(source, name, secrets, _mail_since(source, store, agent), config.folder)
             case "agent":
                 return _report_of(source.agent or "", name, store)
             case _:

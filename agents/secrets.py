@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
+from html.entities import html5
 from urllib.parse import quote
 
 from qualitygate.errors import GateError
@@ -44,7 +46,7 @@ class Secrets:
 
     def remember(self, secret: str) -> None:
         if len(secret) >= _SHORTEST_HIDDEN:
-            self._seen |= {secret, quote(secret, safe="")}
+            self._seen.add(secret)
 
     def remember_named(self, pairs: Iterable[tuple[str, str]]) -> None:
         """The parameters, headers or variables whose names say that they are secret: `api_key`, but not `keyword`."""
@@ -53,7 +55,24 @@ class Secrets:
                 self.remember(value.rpartition(" ")[2])  # without a scheme such as Bearer
 
     def hide(self, data: bytes) -> bytes:
-        """Services echo a key in their errors and in a feed's link to itself."""
+        """Services echo a key in their errors and in a feed's link to itself, escaped as their format requires."""
         for secret in sorted(self._seen.copy(), key=len, reverse=True):
-            data = data.replace(secret.encode(), HIDDEN.encode())
+            data = re.sub(b"".join(map(_spellings, secret)), HIDDEN.encode(), data)
         return data
+
+
+@cache
+def _spellings(letter: str) -> bytes:
+    """A pattern for the letter as JSON, HTML, XML or an address writes it, also with one inside another."""
+    if letter.isascii() and letter.isalnum():
+        return letter.encode()
+    data, units = letter.encode(errors="surrogateescape"), letter.encode("utf-16-be", "surrogatepass").hex(" ", 2)
+    names = [re.escape(name) for name, value in html5.items() if value == letter and name.endswith(";")]
+    entities = "|".join([*names, f"#0*{ord(letter)};", f"#x0*{ord(letter):x};"])
+    escaped = [
+        "".join(rf"\\{{1,4}}u{unit}" for unit in units.split()),
+        "".join(f"%(?:25)?{byte:02x}" for byte in data),
+        rf"(?:&|\\u0026)(?:amp;)?(?:{entities})",
+        *([r"\+|%(?:25)?2b"] if letter == " " else []),  # a query's "+" is read as a space
+    ]
+    return b"(?:(?i:%b)|\\\\{0,3}%b)" % ("|".join(escaped).encode(), re.escape(data))

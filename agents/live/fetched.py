@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from time import monotonic, sleep
+from time import monotonic
 from typing import TypeVar
 
 from qualitygate.errors import GateError
+from qualitygate.retrying import retrying, within
 from qualitygate.settings.checks import Role
 
 T = TypeVar("T")
-_PAUSES = (1.0, 4.0)
+_TRIES = 3
+_TOO_SLOW = "no whole answer within its timeout"
 
 
 @dataclass
@@ -27,28 +29,16 @@ def no_mail(name: str) -> Fetched:
     return Fetched({f"{name}.mbox": b""})
 
 
-class TransientError(GateError):
-    """Worth another try."""
-
-    def __init__(self, reason: str, wait: float = 0) -> None:
-        super().__init__(reason)
-        self.wait = wait
-
-
-def with_retries(fetch: Callable[[float], T], timeout: float) -> T:
-    """Up to three tries within `timeout` seconds in all. `fetch` is given the deadline, on the monotonic clock."""
-    deadline = monotonic() + timeout
-    for pause in _PAUSES:
-        try:
-            return fetch(deadline)
-        except TransientError as error:
-            if monotonic() + max(pause, error.wait) >= deadline:
-                raise
-            sleep(max(pause, error.wait))
-    return fetch(deadline)
+def with_retries(fetch: Callable[[], T], deadline: float) -> T:
+    """Ends by `deadline`, on the monotonic clock, however slowly a server answers."""
+    seconds = time_left(deadline)
+    try:
+        return within(seconds, lambda: retrying(_TRIES, seconds)(fetch))
+    except TimeoutError:
+        raise GateError(_TOO_SLOW) from None
 
 
 def time_left(deadline: float) -> float:
     if (left := deadline - monotonic()) <= 0:
-        raise GateError("no whole answer within its timeout")
+        raise GateError(_TOO_SLOW)
     return left

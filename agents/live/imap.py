@@ -1,43 +1,62 @@
 """Mail over IMAP. The folder is opened read-only and messages are only peeked at, so nothing is marked or moved."""
 
-import base64
-import imaplib
+import logging
 import re
 import ssl
-from contextlib import suppress
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from time import mktime
+from pathlib import Path
+from time import monotonic
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from qualitygate.agents.live.fetched import Fetched, TransientError, no_mail, time_left, with_retries
+from imapclient import IMAPClient
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
+
+from qualitygate.agents.live.fetched import Fetched, no_mail, time_left, with_retries
 from qualitygate.agents.secrets import Secrets
 from qualitygate.errors import GateError
 from qualitygate.limits import MAX_SOURCE_BYTES, MAX_SOURCE_FILES, MAX_TOTAL_SOURCE_BYTES
+from qualitygate.processes import run_process
+from qualitygate.retrying import ServiceError
 from qualitygate.settings.agents import SourceConfig
 
 _BATCH = 200
-_UID = re.compile(rb"UID (\d+)")
-_SIZE = re.compile(rb"RFC822\.SIZE (\d+)")
+_MICROSOFT = (".office365.com", ".outlook.com", ".office.com", ".office365.us")
+_TAKES_NO_PASSWORD = "the server takes no password, app passwords included; give an OAuth token by `token_command`"
+
+logging.getLogger("imapclient").setLevel(logging.INFO)  # below that it logs what the server sends
+
+
+@dataclass
+class _Login:
+    user: str
+    secret: str
+    is_token: bool
 
 
 def folder_of(url: str) -> str:
     return unquote(urlsplit(url).path).strip("/") or "INBOX"
 
 
-def fetch_imap(source: SourceConfig, name: str, secrets: Secrets, since: datetime) -> Fetched:
-    url = secrets.fill(source.url or "", in_url=True)
-    parts = urlsplit(url)
-    user = secrets.fill(source.user) if source.user else unquote(parts.username or "")
-    password = secrets.fill(source.password) if source.password else unquote(parts.password or "")
-    if not (user and password and parts.hostname):
-        raise GateError('it needs a host, a user and a password, such as password = "${IMAP_PASSWORD}"')
+def fetch_imap(source: SourceConfig, name: str, secrets: Secrets, since: datetime, folder: Path) -> Fetched:
+    """`folder` is where the token's command runs."""
+    url, deadline = secrets.fill(source.url or "", in_url=True), monotonic() + source.timeout
+    parts, login = urlsplit(url), _login(url, source, secrets, folder)
 
-    def fetch(deadline: float) -> Fetched:
+    def fetch() -> Fetched:
+        context, is_secure = ssl.create_default_context(cafile=source.ca_file), parts.scheme == "imaps"
         try:
-            with _connect(url, source.ca_file, deadline) as server:
-                _log_in(server, user, password)
-                if server.select(_quoted_folder(folder_of(url)), readonly=True)[0] != "OK":
-                    raise GateError(f"the server has no folder {folder_of(url)}")
+            with IMAPClient(
+                parts.hostname, parts.port, ssl=is_secure, ssl_context=context, timeout=time_left(deadline)
+            ) as server:
+                if not is_secure:
+                    if not server.has_capability("STARTTLS"):
+                        raise GateError("the server offers no TLS, so no password or token was sent")
+                    server.starttls(context)
+                _log_in(server, login)
+                _open(server, folder_of(url))
                 return _messages(server, name, since, deadline)
         except ssl.SSLCertVerificationError as error:
             raise GateError(
@@ -45,96 +64,94 @@ def fetch_imap(source: SourceConfig, name: str, secrets: Secrets, since: datetim
                 "name a private authority in ca_file"
             ) from None
         except TimeoutError:
-            raise GateError("no whole answer within its timeout") from None
-        except (OSError, imaplib.IMAP4.abort):
-            raise TransientError("the connection failed or was cut short") from None
-        except imaplib.IMAP4.error:
+            raise
+        except (OSError, IMAPClientAbortError):
+            raise ServiceError("the connection failed or was cut short", retry=True) from None
+        except IMAPClientError:
             raise GateError("the server refused a command") from None
 
-    fetched = with_retries(fetch, source.timeout)
+    fetched = with_retries(fetch, deadline)
     return fetched if fetched.files or fetched.errors else no_mail(name)
 
 
-def _connect(url: str, ca_file: str | None, deadline: float) -> imaplib.IMAP4:
-    parts, context = urlsplit(url), ssl.create_default_context(cafile=ca_file)
-    host, timeout = parts.hostname or "", time_left(deadline)
-    if parts.scheme == "imaps":
-        return imaplib.IMAP4_SSL(host, parts.port or 993, ssl_context=context, timeout=timeout)
-    server = imaplib.IMAP4(host, parts.port or 143, timeout=timeout)
+def _login(url: str, source: SourceConfig, secrets: Secrets, folder: Path) -> _Login:
+    parts = urlsplit(url)
+    user = secrets.fill(source.user) if source.user else unquote(parts.username or "")
+    password = secrets.fill(source.password) if source.password else unquote(parts.password or "")
+    if not source.token_command and (parts.hostname or "").endswith(_MICROSOFT):
+        raise GateError(_TAKES_NO_PASSWORD)
+    if not (parts.hostname and user and (password or source.token_command)):
+        raise GateError('it needs a host, a user, and password = "${IMAP_PASSWORD}" or a `token_command`')
+    if not source.token_command:
+        return _Login(user, password, is_token=False)
+    finished = run_process(source.token_command, timeout=source.timeout, cwd=folder)
+    printed = finished.stdout.decode("utf-8-sig", "replace").split()
+    if finished.failure or len(printed) != 1:
+        raise GateError(f"its token_command {finished.failure or 'must print the access token, and nothing else'}")
+    secrets.remember(printed[0])
+    return _Login(user, printed[0], is_token=True)
+
+
+def _log_in(server: IMAPClient, login: _Login) -> None:
+    takes_plain, takes_login = server.has_capability("AUTH=PLAIN"), not server.has_capability("LOGINDISABLED")
     try:
-        if "STARTTLS" not in server.capabilities:
-            raise GateError("the server offers no TLS, so the password was not sent")
-        server.starttls(context)
-    except BaseException:
-        with suppress(OSError):
-            server.shutdown()
-        raise
-    return server
+        if login.is_token:
+            server.oauth2_login(login.user, login.secret)
+        elif takes_login and re.fullmatch(r"[\w.@+-]+", login.user, re.ASCII) and re.fullmatch(r"[ -~]+", login.secret):
+            server.login(login.user, login.secret)  # it carries only printable ASCII, and does not quote the user
+        elif takes_plain or takes_login:
+            server.plain_login(login.user, login.secret)
+        else:
+            raise GateError(_TAKES_NO_PASSWORD)
+    except LoginError as error:
+        if isinstance(error.__context__, IMAPClientAbortError):  # the library calls a lost connection a refusal
+            raise error.__context__ from None
+        if login.is_token:
+            raise GateError("the server refused the user or token; it may have expired, or lack IMAP's scope") from None
+        raise GateError(
+            "the server refused the user or password; some providers want an app password, others a `token_command`"
+        ) from None
 
 
-def _log_in(server: imaplib.IMAP4, user: str, password: str) -> None:
+def _open(server: IMAPClient, folder: str) -> None:
     try:
-        if re.fullmatch(r"[ -~]+", user + password):
-            server.login(_quoted(user), password)
-        else:  # LOGIN carries only printable ASCII
-            server.authenticate("PLAIN", lambda _: f"\0{user}\0{password}".encode())
-    except imaplib.IMAP4.abort:
+        server.select_folder(folder, readonly=True)
+    except IMAPClientAbortError:
         raise
-    except imaplib.IMAP4.error:
-        raise GateError("the server refused the user or password; many providers want an app password") from None
+    except IMAPClientError:
+        raise GateError(f"the server has no folder {folder}") from None
 
 
-def _quoted(text: str) -> str:
-    return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
-
-
-def _quoted_folder(folder: str) -> str:
-    """In the modified UTF-7 of RFC 3501, section 5.1.3."""
-
-    def encoded(run: re.Match[str]) -> str:
-        return "&" + base64.b64encode(run[0].encode("utf-16-be"), b"+,").decode().rstrip("=") + "-"
-
-    return _quoted(re.sub(r"[^ -~]+", encoded, folder.replace("&", "&-")))
-
-
-def _messages(server: imaplib.IMAP4, name: str, since: datetime, deadline: float) -> Fetched:
+def _messages(server: IMAPClient, name: str, since: datetime, deadline: float) -> Fetched:
     sizes = _sizes(server, since, deadline)
-    fetched = Fetched()
     wanted = [uid for uid, size in sizes.items() if size <= MAX_SOURCE_BYTES]
     if len(wanted) > MAX_SOURCE_FILES or sum(sizes[uid] for uid in wanted) > MAX_TOTAL_SOURCE_BYTES:
         limit = f"{MAX_SOURCE_FILES:,} messages or {MAX_TOTAL_SOURCE_BYTES / 1e6:g} MB"
         raise GateError(f"it is over the limit of {limit}; set a shorter `since`")
-    for start in range(0, len(wanted), _BATCH):
-        time_left(deadline)
-        answer = server.uid("FETCH", ",".join(wanted[start : start + _BATCH]), "(UID BODY.PEEK[])")[1]
-        for part, closing in zip(answer, [*answer[1:], b""], strict=True):
-            # A server may put the UID before the message or after it.
-            if isinstance(part, tuple) and (uid := _UID.search(part[0]) or _UID.search(closing)):
-                fetched.files[f"{name}/{uid[1].decode()}.eml"] = part[1]
-    for number, size in sizes.items():
-        if (file := f"{name}/{number}.eml") not in fetched.files:
-            too_large = size > MAX_SOURCE_BYTES
-            fetched.errors[file] = (
-                f"over the limit of {MAX_SOURCE_BYTES / 1e6:g} MB" if too_large else "it was not sent"
-            )
+    bodies = {uid: parts.get(b"BODY[]") for uid, parts in _fetch(server, wanted, ["BODY.PEEK[]"], deadline)}
+    fetched = Fetched()
+    for uid, size in sizes.items():
+        if body := bodies.get(uid):
+            fetched.files[f"{name}/{uid}.eml"] = body
+        else:
+            too_large = f"over the limit of {MAX_SOURCE_BYTES / 1e6:g} MB"
+            fetched.errors[f"{name}/{uid}.eml"] = too_large if size > MAX_SOURCE_BYTES else "it was not sent"
     return fetched
 
 
-def _sizes(server: imaplib.IMAP4, since: datetime, deadline: float) -> dict[str, int]:
+def _sizes(server: IMAPClient, since: datetime, deadline: float) -> dict[int, int]:
     """The size of each message that has arrived since then, by UID."""
+    server.normalise_times = False
     # SINCE counts whole days in the server's own zone, so ask for more and compare the times here.
-    day = imaplib.Time2Internaldate(since - timedelta(days=2)).strip('"').split()[0]
-    status, found = server.uid("SEARCH", "UNDELETED", "SINCE", day)
-    if status != "OK":
-        raise GateError("the server refused to search the folder")
-    uids, sizes = (found[0] or b"").decode().split(), {}
+    uids = server.search(["UNDELETED", "SINCE", (since - timedelta(days=2)).date()])
+    return {
+        uid: parts.get(b"RFC822.SIZE", 0)
+        for uid, parts in _fetch(server, uids, ["RFC822.SIZE", "INTERNALDATE"], deadline)
+        if (parts.get(b"INTERNALDATE") or since).timestamp() >= since.timestamp()
+    }
+
+
+def _fetch(server: IMAPClient, uids: list[int], parts: list[str], deadline: float) -> Iterator[tuple[int, Any]]:
     for start in range(0, len(uids), _BATCH):
         time_left(deadline)
-        status, lines = server.uid("FETCH", ",".join(uids[start : start + _BATCH]), "(UID RFC822.SIZE INTERNALDATE)")
-        if status != "OK":
-            raise GateError("the server refused to list the messages")
-        for line in filter(None, lines):
-            uid, size, arrived = _UID.search(line), _SIZE.search(line), imaplib.Internaldate2tuple(line)
-            if uid and size and not (arrived and mktime(arrived) < since.timestamp()):
-                sizes[uid[1].decode()] = int(size[1])
-    return sizes
+        yield from server.fetch(uids[start : start + _BATCH], parts).items()

@@ -1,14 +1,13 @@
 """An agent's table in the configuration, and the sources that it lists."""
 
 import re
-import shlex
 from datetime import timedelta
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from qualitygate.settings.base import AgentName, Duration, Lowered
+from qualitygate.settings.base import AgentName, Duration, Lowered, split_command
 from qualitygate.settings.checks import CheckOptions, SourcePolicy
 from qualitygate.settings.judge import JudgeSettings
 from qualitygate.settings.schedule import Schedule
@@ -21,6 +20,8 @@ REFERENCE = re.compile(r"\$\{(block:)?([\w-]+)\}")
 """Stands for a secret: an environment variable or a Prefect block."""
 Listed = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 """One item may be written without its brackets."""
+Command = Annotated[list[str], BeforeValidator(lambda value: split_command(value) if isinstance(value, str) else value)]
+"""A program and its arguments, as a list or on one line."""
 
 
 class SourceConfig(SourcePolicy):
@@ -37,7 +38,13 @@ class SourceConfig(SourcePolicy):
     headers: dict[str, str] = {}
     user: str | None = None
     password: str | None = None
+    token_command: Command | None = Field(default=None, min_length=1)
+    """Prints an OAuth access token, for IMAP."""
     key: str | None = None
+    per_minute: int = Field(default=8, ge=1)
+    """The symbols that the plan at Twelve Data allows a minute. The default is the free plan's."""
+    pages: int | None = Field(default=None, ge=1, le=1000)
+    """How many pages of a paged reply are wanted. The default is all."""
     ca_file: str | None = None
     """Certificates to trust, for a server with a private authority."""
     since: Annotated[Duration, Field(le=timedelta(days=36_500))] | None = None
@@ -79,9 +86,7 @@ class SourceConfig(SourcePolicy):
 
 
 class AgentConfig(CheckOptions):
-    command: Annotated[
-        list[str] | None, BeforeValidator(lambda value: shlex.split(value) if isinstance(value, str) else value)
-    ] = Field(default=None, min_length=1)
+    command: Command | None = Field(default=None, min_length=1)
     """Any program; its standard output is the report. Without one, the built-in agent of `kind` writes."""
     record: bool = False
     """Takes the command's sources from its own model requests, as `wrap` does."""

@@ -1,6 +1,8 @@
 """Types that all settings share."""
 
+import os
 import re
+import shlex
 from datetime import datetime, timedelta
 from typing import Annotated, Any, Protocol, TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -47,6 +49,13 @@ def _duration(value: Any) -> Any:
         if "mo" not in value.lower():
             return timedelta(**{unit: float(match[1])})
     return value
+
+
+def split_command(line: str, *, operators: bool = False, is_windows: bool = os.name == "nt") -> list[str]:
+    """On Windows a backslash belongs to a path, and escapes nothing. `operators` makes words of `&&` and the like."""
+    words = shlex.shlex(line, posix=True, punctuation_chars=operators)
+    words.whitespace_split, words.commenters, words.escape = True, "", "" if is_windows else "\\"
+    return list(words)
 
 
 class HasZone(Protocol):

@@ -1,11 +1,10 @@
 """Gates around the agent: budget, skills, evidence and command checks."""
 
-import shlex
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, field_validator
 
-from qualitygate.settings.base import Settings, Strings
+from qualitygate.settings.base import Settings, Strings, split_command
 
 _SHELL_OPERATORS = {"&&", "||", "|", ";", "&", ">", ">>", "<", ">&"}
 
@@ -21,9 +20,9 @@ def _as_words(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     # Passed on as an argument, `&& pytest` would let the first program succeed for both.
-    if operators := _SHELL_OPERATORS.intersection(shlex.shlex(value, posix=True, punctuation_chars=True)):
+    if operators := _SHELL_OPERATORS.intersection(split_command(value, operators=True)):
         raise ValueError(f'there is no shell to read {min(operators)!r}; list each program, or use ["sh", "-c", "..."]')
-    return shlex.split(value)
+    return split_command(value)
 
 
 class CommandCheck(Settings):

@@ -6,7 +6,8 @@ import time
 import pytest
 from mornings import ALERT_RULE, FACT, WRONG, Web, configure, feed, last_session, mail, run_agent, script, stored_bytes
 
-from qualitygate.agents.live import fetched, web
+from qualitygate import retrying
+from qualitygate.agents.live import web
 from qualitygate.errors import GateError
 
 NEWS = feed(("Crane sets a record", FACT, 2))
@@ -15,7 +16,7 @@ KEY = "s3cr3t+key/0123456789"
 
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
-    monkeypatch.setattr(fetched, "_PAUSES", (0.01, 0.01))
+    monkeypatch.setattr(retrying, "FIRST_PAUSE", 0.001)
 
 
 def research(home, *sources, files=None):
@@ -48,12 +49,20 @@ def drip(request):
         time.sleep(0.05)
 
 
+def drip_headers(request):
+    request.wfile.write(b"HTTP/1.1 200 OK\r\nX-Slow: ")
+    for _ in range(200):
+        request.wfile.write(b"a")
+        time.sleep(0.05)
+
+
 @pytest.mark.parametrize(
     ("page", "reason"),
     [
         ((404, {}, ""), "HTTP 404"),
         ((429, {"Retry-After": "3600"}, ""), "HTTP 429"),
         (drip, "within its timeout"),
+        (drip_headers, "within its timeout"),
         ((200, {"Content-Length": 999}, "a,b\n1,2\n"), "cut short"),
         ((200, {"Content-Encoding": "gzip"}, gzip.compress(b" " * 300_000)), "over the limit"),
         ((302, {"Location": "/data.csv"}, ""), "redirects"),

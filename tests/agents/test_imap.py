@@ -2,11 +2,13 @@
 
 import getpass
 import grp
+import json
 import os
 import pwd
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -17,6 +19,7 @@ import pytest
 from mornings import configure, mail, run_agent, stored_bytes, wait_for
 from support import write
 
+from qualitygate.agents.live import imap
 from qualitygate.children import child
 from qualitygate.flows.server import free_port
 
@@ -33,6 +36,7 @@ listen = 127.0.0.1
 ssl_cert = <{root}/cert.pem
 ssl_key = <{root}/key.pem
 auth_failure_delay = 0
+auth_mechanisms = plain xoauth2
 first_valid_uid = 1
 mail_location = maildir:{root}/mail
 default_internal_user = {user}
@@ -145,3 +149,29 @@ def test_a_mailbox_that_cannot_be_read_is_red_with_the_cause(
 ):
     run = triage(home, monkeypatch, address.format(**vars(dovecot)), dovecot.trust * is_trusted, password)
     assert reason in run.verdict().failures[0]
+
+
+@pytest.mark.parametrize(
+    ("program", "reason"),
+    [
+        ("print(open('token.txt').read())", None),
+        ("print('an-expired-token')", "refused the user or token"),
+        ("exit(3)", "token_command exited with status 3"),
+        ("print('Visit this page to sign in')", "must print the access token"),
+    ],
+)
+def test_a_token_comes_from_the_users_command(home, dovecot, program, reason):
+    """Dovecot checks an XOAUTH2 token as it would a password."""
+    url, command = f"imaps://plain@127.0.0.1:{dovecot.secure}", json.dumps([sys.executable, "-c", program])
+    source = f"{{ url = '{url}', token_command = {command}, {dovecot.trust} }}"
+    configure(home, f"[agents.mail]\nkind = 'email'\nsources = [{source}]", {"token.txt": "ascii-password"})
+    run = run_agent("mail")
+    assert reason in run.verdict().failures[0] if reason else "Warehouse lease" in run.report().read_text()
+    assert "method=XOAUTH2" in (dovecot.root / "log").read_text() or reason
+    assert b"ascii-password" not in stored_bytes(home / "runs")
+
+
+def test_microsoft_is_not_sent_a_password_that_it_would_refuse(home, monkeypatch):
+    monkeypatch.setattr(imap, "IMAPClient", lambda *_, **__: pytest.fail("it connected"))
+    run = triage(home, monkeypatch, "imaps://me@outlook.office365.com", "")
+    assert "takes no password, app passwords included" in run.verdict().failures[0]
