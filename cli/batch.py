@@ -4,6 +4,7 @@ import json
 import multiprocessing
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -62,8 +63,19 @@ def _answers(lines: list[str], judge: str | None, config: Config) -> Iterator[tu
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # one thread a worker for the local judge
     # Forked workers start with the checks already imported.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
-    pool = ProcessPoolExecutor(min(cores, len(lines) // 4), context)
+    pool = ProcessPoolExecutor(min(cores, len(lines) // 4), context, _end_with_parent)
     return _in_order(pool, pool.map(answer, lines, chunksize=2), len(lines))
+
+
+def _end_with_parent() -> None:
+    """A worker would else wait for its next job for ever, once the command has been killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _in_order(

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
@@ -17,8 +18,6 @@ from qualitygate.store import Run, Store
 from qualitygate.verdict import CHECKS
 
 _DAILY_FILE = re.compile(rf"(?:{'|'.join(CHECKS)})_(?P<agent>.+)_(?P<day>\d{{4}}-\d\d-\d\d)\.json")
-# Longer than any run can last, so that a draft of this age has no owner.
-_ABANDONED_AFTER = timedelta(days=14)
 _DOOMED = ".pruned-"
 
 
@@ -28,7 +27,7 @@ class Pruning:
     runs: dict[str, list[Run]] = field(default_factory=dict)
     daily_files: list[Path] = field(default_factory=list)
     leftovers: list[Path] = field(default_factory=list)
-    """The judge's cached answers, and what a killed run or prune left behind."""
+    """The judge's cached answers, and what a killed prune left behind."""
     regression_cases: int = 0
 
     @property
@@ -66,7 +65,6 @@ def plan_pruning(config: Config, store: Store, only: str | None, age: timedelta,
             plan.daily_files.append(path)
     if only is None:
         plan.leftovers += _untouched_since(answers_folder(), now - age)
-        plan.leftovers += _untouched_since(store.folder / "drafts", now - max(age, _ABANDONED_AFTER))
     return plan
 
 
@@ -89,7 +87,10 @@ def prune(store: Store, plan: Pruning) -> None:
 
 
 def size_of(paths: list[Path]) -> int:
-    return sum(file.lstat().st_size for path in paths for file in (path.rglob("*") if path.is_dir() else [path]))
+    """What deleting them would free. Content that a run which stays shares with them is not freed."""
+    files = [file.lstat() for path in paths for file in (path.rglob("*") if path.is_dir() else [path])]
+    names = Counter(file.st_ino for file in files)
+    return sum({file.st_ino: file.st_size for file in files if names[file.st_ino] >= file.st_nlink}.values())
 
 
 def _untouched_since(folder: Path, time: datetime) -> list[Path]:

@@ -2,20 +2,29 @@
 
 import hashlib
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, date, datetime
+from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import ValidationError
 
+from qualitygate.duplicates import share_content
 from qualitygate.errors import GateError, explain
 from qualitygate.files import home, make_private_folder, write_atomically
 from qualitygate.settings.checks import CheckSettings
 from qualitygate.verdict import CHECKS, FORMAT_VERSION, Badge, Model, Verdict
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_RUN_ID = re.compile(r"\d{8}T")
+_RUNS_TO_SHARE_WITH = 3  # the very last may have failed before it had its sources
 
 
 class RunRecord(Model):
@@ -106,7 +115,7 @@ class Store:
 
     def newest_first(self, agent: str) -> Iterator[Run]:
         folder = self.folder / "runs" / agent
-        return (Run(folder / name) for name in reversed(_names(folder)))
+        return (Run(folder / name) for name in reversed(_names(folder)) if _RUN_ID.match(name))
 
     def latest(self, agent: str) -> Run | None:
         """The run that sets the agent's badge. Raises GateError where that may be a corrupt one."""
@@ -114,24 +123,28 @@ class Store:
 
     def lock(self, agent: str) -> AbstractContextManager[object]:
         """Held while an agent's runs and daily files change."""
-        from filelock import FileLock
-
-        return FileLock(make_private_folder(self.folder / "runs" / agent) / ".lock", mode=0o600)
+        return _file_lock(self.folder / "runs" / agent / ".lock")
 
     @contextmanager
     def draft(self) -> Iterator[Run]:
         """An empty run to fill and `commit`. Readers never see it before that, and it goes if it is left."""
+        self.remove_abandoned_drafts()
         run = Run(self.folder / "drafts" / secrets.token_hex(8))
-        try:
+        with _owning(run.folder):
             make_private_folder(run.sources)
             yield run
-        finally:
-            shutil.rmtree(run.folder, ignore_errors=True)
+
+    def remove_abandoned_drafts(self) -> None:
+        """A process that was killed leaves its copy of the sources, but not its lock."""
+        for name in _names(self.folder / "drafts"):
+            with suppress(OSError), _owning(self.folder / "drafts" / name):  # a lock that is held raises one
+                pass
 
     def commit(self, draft: Run, verdict: Verdict, settings: CheckSettings, **record: Any) -> Run:
         """Keeps the draft for good. `record` holds further fields of `RunRecord`."""
         write_atomically(draft.folder / "settings.json", settings.model_dump_json(indent=2))
         write_atomically(draft.folder / "verdict.json", verdict.model_dump_json())
+        share_content(draft.sources, [run.sources for run in self._recent(verdict.agent)])
         with self.lock(verdict.agent):
             # Named under the lock, so that the newest run is the one whose daily files stand.
             entry = RunRecord(
@@ -150,6 +163,12 @@ class Store:
                 self._write_daily_files(verdict, entry)
         return run
 
+    def _recent(self, agent: str) -> list[Run]:
+        """The agent's last runs, and the last of any agent, since `check` names one after each day's report."""
+        latest = {name: list(islice(self.newest_first(name), _RUNS_TO_SHARE_WITH)) for name in self.agents()}
+        own, others = latest.pop(agent, []), [runs[0] for runs in latest.values() if runs]
+        return own + sorted(others, key=lambda run: run.id, reverse=True)[:_RUNS_TO_SHARE_WITH]
+
     def _write_daily_files(self, verdict: Verdict, entry: RunRecord) -> None:
         from pydantic_core import to_json
 
@@ -163,5 +182,26 @@ class Store:
                 write_atomically(path, to_json(view, indent=2))
 
 
+def _file_lock(path: Path) -> "BaseFileLock":
+    from filelock import FileLock
+
+    return FileLock(make_private_folder(path.parent) / path.name, mode=0o600)
+
+
+@contextmanager
+def _owning(draft: Path) -> Iterator[None]:
+    """Holds a draft's lock, and removes the draft on leaving."""
+    path = draft.with_name(f".{draft.name}.lock")
+    with _file_lock(path).acquire(blocking=False):
+        try:
+            yield
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+            with suppress(OSError):  # Windows removes it on release
+                path.unlink()
+
+
 def _names(folder: Path) -> list[str]:
-    return sorted(entry.name for entry in os.scandir(folder) if entry.name[0] != ".") if folder.is_dir() else []
+    """Of the folders in it. File managers leave files of their own, such as Thumbs.db."""
+    entries = os.scandir(folder) if folder.is_dir() else ()
+    return sorted(entry.name for entry in entries if entry.name[0] != "." and entry.is_dir())
