@@ -12,6 +12,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -47,11 +48,22 @@ class Server:
         }
 
     def answers(self) -> bool:
-        login = {"Authorization": f"Basic {base64.b64encode(self.login.encode()).decode()}"}
-        with suppress(OSError, HTTPException), closing(HTTPConnection(LOOPBACK, self.port, timeout=5)) as connection:
-            connection.request("GET", "/api/version", headers=login)
-            return connection.getresponse().status == 200
+        with suppress(OSError, HTTPException):
+            self._ask("GET", "version")
+            return True
         return False
+
+    def post(self, path: str, body: object) -> Any:
+        return json.loads(self._ask("POST", path, json.dumps(body)))
+
+    def _ask(self, method: str, path: str, body: str | None = None) -> bytes:
+        login = base64.b64encode(self.login.encode()).decode()
+        headers = {"Authorization": f"Basic {login}", "Content-Type": "application/json"}
+        with closing(HTTPConnection(LOOPBACK, self.port, timeout=5)) as connection:
+            connection.request(method, f"/api/{path}", body, headers)
+            if (response := connection.getresponse()).status != 200:
+                raise HTTPException(response.reason)
+            return response.read()
 
 
 def prefect_folder() -> Path:

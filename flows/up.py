@@ -15,6 +15,7 @@ from qualitygate.errors import GateError
 from qualitygate.files import home
 from qualitygate.flows import PYTHON_MODULE
 from qualitygate.flows.deployments import deployments
+from qualitygate.flows.pauses import follow_pauses, note_pauses
 from qualitygate.flows.server import (
     Server,
     free_port,
@@ -47,6 +48,7 @@ def run_up(config: Config, say: Callable[[str], None]) -> None:
         say("Starting Prefect...")
         api = stack.enter_context(start_server(server, temporary=False))
         save_server(server)
+        stack.callback(lambda: note_pauses(config, set()))  # without Prefect, a silent agent is overdue again
         page_command = [*PYTHON_MODULE, "qualitygate.cli", "dashboard", "--config", str(config.path)]
         page_command += ["--port", str(config.server.dashboard_port)]
         page = stack.enter_context(child(page_command, 5, stdout=subprocess.PIPE))
@@ -55,7 +57,7 @@ def run_up(config: Config, say: Callable[[str], None]) -> None:
         while True:
             with _scheduler(config, server) as scheduler:
                 say(f"Serving the schedules in {config.path}. Ctrl-C stops everything.")
-                config = _watch(config, {"Prefect server": api, "scheduler": scheduler, "dashboard": page})
+                config = _watch(config, server, {"Prefect server": api, "scheduler": scheduler, "dashboard": page})
     settle_interrupted(config, Store())
 
 
@@ -72,7 +74,7 @@ def _scheduler(config: Config, server: Server) -> AbstractContextManager["subpro
     return child(command, 5, env=quiet | os.environ | server.variables | results, cwd=prefect_folder())
 
 
-def _watch(config: Config, parts: dict[str, "subprocess.Popen[bytes]"]) -> Config:
+def _watch(config: Config, server: Server, parts: dict[str, "subprocess.Popen[bytes]"]) -> Config:
     """Returns the configuration when its schedules have changed and no agent is running."""
     while True:
         time.sleep(2)
@@ -81,6 +83,7 @@ def _watch(config: Config, parts: dict[str, "subprocess.Popen[bytes]"]) -> Confi
                 raise GateError(f"the {name} ended with status {process.returncode}, so everything was stopped")
         with suppress(GateError, OSError):  # a half-typed configuration leaves the schedules as they are
             is_busy, edited = settle_interrupted(config, Store()), load_config(config.path)
+            follow_pauses(edited, server)
             has_changed = (deployments(edited, None), edited.parallel) != (deployments(config, None), config.parallel)
             if has_changed and not is_busy:
                 return edited

@@ -1,3 +1,4 @@
+import json
 import subprocess
 from datetime import UTC, datetime, timedelta
 
@@ -49,6 +50,23 @@ def test_up_fires_a_schedule_makes_up_for_sleep_once_and_stops_cleanly(home, mon
         assert wait_for(lambda: Store().latest("minutely"), 300).verdict().badge == "green"
         assert "sleeper: green" in wait_for(lambda: receiver.requests, 300)[0].body  # the collector waited for it
         assert "`qualitygate up` is running" in run("status").stdout
+
+        def states():
+            return {
+                each["agent"]: each["state"] for each in json.loads((home / "dashboard.json").read_text())["sections"]
+            }
+
+        api.post(f"deployments/{ids['sleeper']}/pause_deployment")
+        wait_for(lambda: states()["sleeper"] == "paused")
+        assert "paused in Prefect's UI" in run("resume", "sleeper").stdout
+        api.post(f"deployments/{ids['sleeper']}/resume_deployment")
+        wait_for(lambda: states()["sleeper"] == "checked")
+        (schedule,) = api.post("deployments/filter", deployments={"id": {"any_": [ids["sleeper"]]}})[0]["schedules"]
+        switch = f"{server.address}/api/deployments/{ids['sleeper']}/schedules/{schedule['id']}"
+        requests.patch(
+            switch, json={"active": False}, auth=tuple(server.login.split(":")), timeout=60
+        ).raise_for_status()
+        wait_for(lambda: states() == {"sleeper": "paused", "minutely": "checked"})
 
         configure(home, script("newcomer", extra="schedule = '0 0 1 1 *'") + ports, top=top)
         wait_for(lambda: {each["name"] for each in api.post("deployments/filter")} == {"newcomer", "collector"})
