@@ -12,6 +12,7 @@ def command(
     agent: str | None = None,
     /,
     *,
+    run: str | None = None,
     listed: Annotated[bool, Parameter(name="--list", negative="")] = False,
     clear: Annotated[bool, Parameter(negative="")] = False,
     config: Path | None = None,
@@ -22,6 +23,8 @@ def command(
     ----------
     agent
         It may be left out where there is only one.
+    run
+        The run's id or day. The default is the latest.
     listed
         Show the baseline and change nothing.
     clear
@@ -43,7 +46,7 @@ def command(
     agents = known_agents(settings, store, agent)
     if not listed:
         desk, name = Desk(settings, store), one_agent(agents)
-        say(desk.clear_baseline(name) if clear else desk.baseline(find_run(store, name)))
+        say(desk.clear_baseline(name) if clear else desk.baseline(find_run(store, name, run)))
     lines = [acceptance(name, entry) for name in agents for entry in acceptances(store, name, "baseline").read()]
     say(lines or ["There is no baseline."] * listed)
     return 0

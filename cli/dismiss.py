@@ -13,6 +13,7 @@ def command(
     /,
     *,
     agent: str | None = None,
+    run: str | None = None,
     note: str = "",
     listed: Annotated[bool, Parameter(name="--list", negative="")] = False,
     undo: str | None = None,
@@ -26,6 +27,8 @@ def command(
         Its id, as `check` and the page show it.
     agent
         Whose finding it is, where several agents have the same.
+    run
+        The run's id or day. The default is the latest that has the finding.
     note
         Why it was fine.
     listed
@@ -41,7 +44,7 @@ def command(
     from qualitygate.dashboard.board import build_board
     from qualitygate.dashboard.wording import acceptance
     from qualitygate.learning.dismissals import runs_with_finding
-    from qualitygate.learning.runs import known_agents
+    from qualitygate.learning.runs import find_run, known_agents, one_agent
     from qualitygate.settings.config import load_config
     from qualitygate.store import Store
 
@@ -60,7 +63,11 @@ def command(
         lines = [f"{each.id}  {name}  {each.severity}  {each.summary}" for name, each in found if not each.accepted]
         say(lines or ["No finding is open."])
     else:
-        runs = runs_with_finding(store, agents, finding := finding.strip().lower())
+        finding = finding.strip().lower()
+        if run:
+            runs = {(name := one_agent(agents)): find_run(store, name, run)}
+        else:
+            runs = runs_with_finding(store, agents, finding)
         if not runs:
             raise GateError(f"no recent run has a finding {finding!r}; `qualitygate dismiss` shows the open ones")
         if len(runs) > 1:

@@ -46,12 +46,15 @@ class Desk:
         with self._changing([agent]):
             miss = record_miss(self.store, run, note, self.now, quote, span)
             proposals = review.review_misses(self.config, self.store, agent, self.now)
-        return [f"The run of {agent} on {miss.day} is now a regression case, kept for good.", *_announced(proposals)]
+        return [
+            f"Noted. The run of {agent} on {miss.day} is kept for good, to test the gate against.",
+            *_announced(proposals),
+        ]
 
     def withdraw(self, agents: list[str], miss_id: str) -> list[str]:
         with self._changing(agents):
             miss = withdraw_miss(self.store, agents, miss_id)
-        return [f"No longer a regression case: {miss.note}"]
+        return [f"Taken back: {miss.note}"]
 
     def baseline(self, run: Run) -> list[str]:
         agent = run.record().agent

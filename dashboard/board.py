@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
+from qualitygate.dashboard.history import History
 from qualitygate.dashboard.section import Day, Section, compare_daily_files, read_run
 from qualitygate.dashboard.wording import moment
 from qualitygate.learning.changes import Change, change_log, log_changes
@@ -11,6 +12,7 @@ from qualitygate.learning.proposal import Proposal, proposals
 from qualitygate.learning.runs import is_running, known_agents, records_since
 from qualitygate.learning.stats import Stats
 from qualitygate.settings.config import Config
+from qualitygate.settings.pauses import paused_in_prefect
 from qualitygate.store import Run, RunRecord, Store
 from qualitygate.verdict import FORMAT_VERSION, Highlight
 
@@ -40,15 +42,19 @@ class Board:
 
     @property
     def urgent(self) -> list[tuple[Section, Highlight]]:
-        """P0 items, then alerts; of each, those from the most trustworthy reports first."""
+        """P0 items, then alerts; of each, the flagged ones last, and those from the most trustworthy reports first."""
         items = [
             (section, highlight)
             for section in self.sections
-            if section.state == "checked" and section.verdict
-            if section.next_due or self.now - section.verdict.checked_at < _A_MORNING
+            if section.state == "checked" and section.verdict and not section.old_by
             for highlight in section.verdict.highlights
         ]
-        return sorted(items, key=lambda item: (item[1].level != "P0", -_WORST_FIRST.index(item[0].badge)))
+
+        def rank(item: tuple[Section, Highlight]) -> tuple[bool, bool, int]:
+            section, highlight = item
+            return highlight.level != "P0", section.is_flagged_at(highlight.span), -_WORST_FIRST.index(section.badge)
+
+        return sorted(items, key=rank)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -78,7 +84,8 @@ def build_board(config: Config, store: Store, now: datetime | None = None) -> Bo
             _read_learning(board, agent, store, recent)
         with section.containing_damage():
             _apply_schedule(section, config, now)
-        section.history = _history(section, recent, now.date())
+        _note_age(section, now)
+        section.history = _history(section, store, recent, now.date())
         if section.is_configured or section.record or section.problems:
             board.sections.append(section)
     board.sections.sort(key=lambda section: (_WORST_FIRST.index(section.badge), -section.open_findings))
@@ -117,7 +124,8 @@ def _read_learning(board: Board, agent: str, store: Store, recent: list[tuple[Ru
 def _apply_schedule(section: Section, config: Config, now: datetime) -> None:
     if not section.is_configured:
         return
-    if config.paused(section.agent):
+    section.is_paused_in_prefect = section.agent in paused_in_prefect()
+    if config.paused(section.agent) or section.is_paused_in_prefect:
         section.state = "paused"
         return
     section.next_due = config.next_due(section.agent, now)
@@ -135,13 +143,22 @@ def _apply_schedule(section: Section, config: Config, now: datetime) -> None:
         section.next_due = due
 
 
-def _history(section: Section, recent: list[tuple[Run, RunRecord]], today: date) -> list[Day]:
+def _note_age(section: Section, now: datetime) -> None:
+    if section.state == "checked" and section.record and not section.next_due:
+        since = now - section.record.checked_at
+        section.old_by = since if since >= _A_MORNING else None
+
+
+def _history(section: Section, store: Store, recent: list[tuple[Run, RunRecord]], today: date) -> list[Day]:
     days = {day: Day(day) for day in (today - timedelta(days=back) for back in reversed(range(HISTORY_DAYS)))}
-    for run, record in reversed(recent):
-        if record.counts and record.day in days:
-            days[record.day] = Day(record.day, record.badge, run.id)
-    if section.record and section.verdict and section.record.day in days:
-        days[section.record.day].badge = section.verdict.badge
+    last_runs = {record.day: (run, record) for run, record in reversed(recent) if record.counts and record.day in days}
+    with section.containing_damage():
+        history = History(store, section.agent)
+        for day, (run, record) in last_runs.items():
+            standing = history.standing(run, record)
+            days[day] = Day(day, standing.badge, run.id, standing.open_findings, standing.misses)
+    if section.state == "checked" and section.record and section.record.day in days and section.badge != "paused":
+        days[section.record.day].badge = section.badge
     if section.state not in ("checked", "paused"):
         days[today].badge = "red"
     return list(days.values())

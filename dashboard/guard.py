@@ -7,12 +7,13 @@ other local users' servers, and sends it on requests that other sites start.
 import secrets
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from qualitygate.dashboard.page import content_policy
+from qualitygate.dashboard.page import content_policy, render_problem
 
 MAX_FORM_BYTES = 64_000
+_WRONG_KEY = "This address is wrong or out of date. `qualitygate dashboard --address` prints the current one."
 
 
 class Guard:
@@ -39,7 +40,7 @@ class Guard:
     def _refusal(self, scope: Scope) -> Response | None:
         offered = scope["path"].removeprefix("/").partition("/")[0]
         if not secrets.compare_digest(offered.encode(errors="replace"), self._key.encode()):
-            return PlainTextResponse("`qualitygate dashboard --address` prints the current address.\n", 403)
+            return HTMLResponse(render_problem(_WRONG_KEY, home=""), 403)
         if scope["method"] in ("GET", "HEAD"):
             return None
         headers = Headers(scope=scope)
@@ -49,5 +50,5 @@ class Guard:
             return JSONResponse({"message": "Only the page itself can press its buttons."}, 403)
         length = headers.get("content-length", "")
         if not length.isdecimal() or int(length) > MAX_FORM_BYTES:
-            return JSONResponse({"message": f"A form must state its length, of at most {MAX_FORM_BYTES} bytes."}, 413)
+            return JSONResponse({"message": f"Nothing was saved: a form holds at most {MAX_FORM_BYTES:,} bytes."}, 413)
         return None

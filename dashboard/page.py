@@ -16,15 +16,23 @@ from markupsafe import Markup, escape
 
 from qualitygate.dashboard import wording
 from qualitygate.dashboard.board import Board
+from qualitygate.dashboard.change_wording import SUBJECTS, change_in_words
 from qualitygate.dashboard.chart import chart_columns
-from qualitygate.dashboard.view import WHOLE, Detail, SectionView, account_of, claim_proofs
+from qualitygate.dashboard.history import Standing
+from qualitygate.dashboard.proofs import advice_on_unconfirmed
+from qualitygate.dashboard.view import WHOLE, Detail, SectionView, account_of, check_title
 from qualitygate.settings.config import CONFIG_NAME, Config
-from qualitygate.store import RunRecord, Store
+from qualitygate.store import Store
 
 # With the frame around them, the page stays under a megabyte.
 _ROOM_FOR_SECTIONS = 820_000
-_DETAILS = (Detail(400_000, 200), Detail(60_000, 30, False), Detail(15_000, 8, False), Detail(2_000, 2, False))
-_ASSETS = {"style": "page.css", "script": "page.js"}
+_DETAILS = (
+    Detail(400_000, 200),
+    Detail(60_000, 30, False, 600),
+    Detail(15_000, 8, False, 600),
+    Detail(2_000, 2, False, 200),
+)
+_ASSETS = {"style": ("page.css",), "script": ("page.js", "sheet.js", "live.js")}
 # These would show a confirmed 388 as 883.
 _REVERSALS = re.compile("[\u202d\u202e]")
 
@@ -53,15 +61,20 @@ def render_run(board: Board, store: Store, *, live: bool = False) -> str:
     return _render("run.html", shared, view=view, section_html=html)
 
 
-def render_runs(agent: str, records: list[RunRecord], config: Config, store: Store) -> str:
+def render_runs(agent: str, runs: list[Standing], config: Config, store: Store) -> str:
     """The list of an agent's runs, for the served page at `runs/AGENT/`."""
     shared = _shared(config, datetime.now(config.zone), store, live=True, root="../../")
-    return _render("runs.html", shared, agent=agent, records=records)
+    return _render("runs.html", shared, agent=agent, runs=runs)
+
+
+def render_problem(message: str, home: str) -> str:
+    """What a browser gets in place of a page. It needs no configuration, since that may be the problem."""
+    return _render("problem.html", {"live": False}, message=message, home=home)
 
 
 def content_policy() -> str:
     """Only the page's own style and script run, and nothing is loaded. This holds even if some escaping fails."""
-    style, script = (b64encode(hashlib.sha256(_asset(name).encode()).digest()).decode() for name in _ASSETS.values())
+    style, script = (b64encode(hashlib.sha256(_asset(each).encode()).digest()).decode() for each in _ASSETS.values())
     return (
         f"default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; "
         "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'"
@@ -75,7 +88,7 @@ def _section(board: Board, number: int, detail: Detail, shared: dict[str, Any]) 
 
     def draw() -> tuple[SectionView, Markup]:
         view, template = SectionView(section, anchor, detail), _templates().get_template("section.html")
-        return view, Markup(template.render(shared, view=view, section=section, proofs=claim_proofs(view.claims)))
+        return view, Markup(template.render(shared, view=view, section=section))
 
     with section.containing_damage():
         return draw()
@@ -99,7 +112,7 @@ def _shared(config: Config, now: datetime, store: Store, live: bool, root: str) 
 
 
 def _render(template: str, shared: dict[str, Any], **values: Any) -> str:
-    assets = {key: Markup(_asset(name)) for key, name in _ASSETS.items()}
+    assets = {key: Markup(_asset(names)) for key, names in _ASSETS.items()}
     page = _templates().get_template(template).render(shared | assets | values, policy=content_policy())
     return _REVERSALS.sub("", page).encode(errors="replace").decode()
 
@@ -110,8 +123,8 @@ def _with_code(message: str) -> Markup:
 
 
 @cache
-def _asset(name: str) -> str:
-    return files(__package__).joinpath("assets", name).read_text(encoding="utf-8")
+def _asset(names: tuple[str, ...]) -> str:
+    return "\n".join(files(__package__).joinpath("assets", name).read_text(encoding="utf-8") for name in names)
 
 
 @cache
@@ -128,5 +141,6 @@ def _templates() -> Environment:
     templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     templates.globals |= {"count": wording.count, "age": wording.age, "percent": wording.percent}
     templates.filters |= {"sentence": wording.sentence, "with_code": _with_code}
-    templates.globals["account_of"] = account_of
+    templates.globals |= {each.__name__: each for each in (account_of, advice_on_unconfirmed, change_in_words)}
+    templates.filters |= {"check_title": check_title, "subject": lambda subject: SUBJECTS.get(subject, subject)}
     return templates

@@ -1,5 +1,7 @@
 """What a new rule, or today's checks, would have done on past mornings, in words."""
 
+from qualitygate.dashboard.change_wording import setting_in_words
+from qualitygate.dashboard.view import account_of
 from qualitygate.dashboard.wording import count
 from qualitygate.learning.drafting import draft_rule, read_back, setting_for
 from qualitygate.learning.replay import Replay
@@ -27,7 +29,7 @@ def rehearse(config: Config, store: Store, agent: str, trial: Trial) -> list[str
     if trial.rule and trial.rule.when:
         lines.append(f"  when = {trial.rule.when}")
     if trial.setting:
-        lines.append(f"This is an added check: {trial.setting[0]} = {str(trial.setting[1]).lower()}")
+        lines.append(f"This is an added check: {setting_in_words(*trial.setting)}.")
     if not trial.can_be_tried:
         why = "without `when`" if trial.rule else "because links change; from the next run the gate will call each link"
         return [*lines, f"It cannot be tried on past mornings {why}."]
@@ -39,7 +41,7 @@ def rehearse(config: Config, store: Store, agent: str, trial: Trial) -> list[str
     flags = count(len(trial.flagged), "new finding")
     lines.append(f"On {count(trial.mornings, 'past morning')} it {matches}gives {flags}.")
     lines += [f"  {day} matches {label}" for day, label in trial.matched[:_MOST_EXAMPLES]]
-    return lines + [f"  {day} flags {finding.summary}" for day, finding in trial.flagged[:_MOST_EXAMPLES]]
+    return lines + [f"  {day} flags {account_of(finding, '').gist}" for day, finding in trial.flagged[:_MOST_EXAMPLES]]
 
 
 def describe_replay(replay: Replay) -> list[str]:

@@ -8,13 +8,14 @@ from datetime import date, datetime, timedelta
 from typing import Any, Literal, TypeAlias
 
 from qualitygate.accepted import load_accepted, verdict_today
-from qualitygate.dashboard.wording import count
+from qualitygate.dashboard.wording import age, count
 from qualitygate.errors import GateError
-from qualitygate.learning.misses import Miss, misses
+from qualitygate.learning.misses import Miss, misses, misses_in
 from qualitygate.learning.runs import report_text
 from qualitygate.likeness import likeness
 from qualitygate.settings.learning import Acceptance
 from qualitygate.store import Run, RunRecord, Store
+from qualitygate.text.excerpts import overlap
 from qualitygate.verdict import BADGES_WORST_FIRST, CHECKS, Badge, Finding, Span, Verdict
 
 State: TypeAlias = Literal["checked", "missing", "overdue", "corrupt", "paused"]
@@ -37,6 +38,9 @@ class Day:
     day: date
     badge: Badge | None = None
     run: str = ""
+    findings: int = 0
+    """Those that the user has not accepted."""
+    misses: int = 0
 
 
 @dataclass
@@ -55,6 +59,9 @@ class Section:
     next_due: datetime | None = None
     is_running: bool = False
     is_configured: bool = False
+    is_paused_in_prefect: bool = False
+    old_by: timedelta | None = None
+    """The age of a report that is not this morning's, where no schedule says when the next is owed."""
 
     @property
     def badge(self) -> Badge | Literal["paused"]:
@@ -70,6 +77,17 @@ class Section:
         return sum(not shown.finding.accepted for shown in self.findings)
 
     @property
+    def looks_wrong(self) -> bool:
+        """Of a yellow section: False where it was only not fully checked."""
+        doubts = self.verdict.doubts if self.verdict else []
+        return bool(self.open_findings or self.misses or doubts)
+
+    @property
+    def has_known_faults(self) -> bool:
+        """A baseline lets a fault pass. Unlike a dismissal, it does not say that the report was right."""
+        return any(shown.finding.accepted == "baseline" for shown in self.findings)
+
+    @property
     def basis(self) -> str:
         return self.verdict.basis if self.verdict else "no checks ran"
 
@@ -78,9 +96,13 @@ class Section:
         """The badge in a word or two."""
         if self.state != "checked":
             return {"missing": "Did not run", "corrupt": "Damaged"}.get(self.state, self.state.capitalize())
-        if self.verdict and self.verdict.failures:
-            return "Failed"
-        return {"red": "Errors", "yellow": "Caution"}.get(self.badge, "Passed")
+        if self.badge == "red":
+            words = "Failed" if self.verdict and self.verdict.failures else "Errors"
+        elif self.badge == "yellow":
+            words = "Something looks wrong" if self.looks_wrong else "Not fully checked"
+        else:
+            words = "No new faults" if self.has_known_faults else "Passed"
+        return f"{words}, {age(self.old_by)} ago" if self.old_by else words
 
     @property
     def headline(self) -> str:
@@ -95,14 +117,19 @@ class Section:
         parts = ["the run failed"] if self.verdict.failures else []
         for badge, noun in (("red", "error"), ("yellow", "warning"), ("green", "accepted finding")):
             parts += [count(badges.count(badge), noun)] if badge in badges else []
+        doubts = len(self.verdict.doubts)
+        parts += [count(doubts, "place") + " worth a look"] if doubts else []
         parts += [count(len(self.misses), "reported miss", "reported misses")] if self.misses else []
         if not self.verdict.failures and (self.verdict.gaps or self.cautions):
             parts.append("not fully checked")
-        return ", ".join(parts) or "nothing wrong found"
+        return (", ".join(parts) or "nothing wrong found") + (f", {age(self.old_by)} ago" if self.old_by else "")
 
     def is_flagged_at(self, span: Span) -> bool:
-        faults = (shown.finding for shown in self.findings if not shown.finding.accepted)
-        return any(fault.span and fault.span[0] < span[1] and span[0] < fault.span[1] for fault in faults)
+        faults = [shown.finding.span for shown in self.findings if shown.finding.accepted != "dismissed"]
+        return any(overlap(fault, span) for fault in faults + [miss.span for miss in self.misses])
+
+    def is_doubted_at(self, span: Span) -> bool:
+        return bool(self.verdict and any(overlap(doubt.span, span) for doubt in self.verdict.doubts))
 
     def fail(self, state: State, problem: str) -> None:
         self.state = state
@@ -144,6 +171,7 @@ class Section:
                 {"check": shown.check, "recurring": shown.is_recurring, **shown.finding.model_dump()}
                 for shown in self.findings
             ],
+            "doubts": verdict.doubts if verdict else [],
             "report": self.report,
             "history": [vars(day) for day in self.history if day.badge],
         }
@@ -171,7 +199,7 @@ def read_run(section: Section, store: Store, run: Run, earlier: list[tuple[Run, 
         Shown(finding, checks[id(finding)], acceptance, likeness(finding) in seen) for finding, acceptance in covered
     ]
     section.findings.sort(key=lambda shown: BADGES_WORST_FIRST.index(shown.finding.badge))
-    section.misses = [miss for miss in misses(store, section.agent).read() if miss.run == run.id]
+    section.misses = misses_in(store, run, record, misses(store, section.agent).read())
 
 
 def compare_daily_files(section: Section, store: Store, run: Run) -> None:

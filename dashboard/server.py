@@ -7,15 +7,18 @@ from typing import Annotated, Any
 
 import uvicorn
 from fastapi import Body, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
 from pydantic_core import to_json
+from starlette.exceptions import HTTPException
 
 from qualitygate.dashboard.actions import Desk
 from qualitygate.dashboard.address import LOOPBACK, new_address
 from qualitygate.dashboard.board import build_board, past_board
 from qualitygate.dashboard.buttons import press
 from qualitygate.dashboard.guard import Guard
-from qualitygate.dashboard.page import render_page, render_run, render_runs
+from qualitygate.dashboard.history import History
+from qualitygate.dashboard.page import render_page, render_problem, render_run, render_runs
 from qualitygate.dashboard.watch import page_events
 from qualitygate.dashboard.wording import sentence
 from qualitygate.errors import GateError
@@ -53,6 +56,15 @@ class PageServer:
         self._server.should_exit = True
 
 
+def _problem(request: Request, message: str, status: int) -> Response:
+    """A page for a reader; JSON for the page's buttons and for a program that asked for JSON."""
+    message = sentence(message).encode(errors="replace").decode()
+    wants_json = request.url.path.endswith(".json") and "text/html" not in request.headers.get("accept", "")
+    if request.method == "POST" or wants_json:
+        return JSONResponse({"message": message}, status)
+    return HTMLResponse(render_problem(message, f"{request.scope['root_path']}/"), status)
+
+
 def _build_app(started_with: Config, store: Store, is_ending: Callable[[], bool]) -> FastAPI:
     app = FastAPI(openapi_url=None)
 
@@ -64,8 +76,17 @@ def _build_app(started_with: Config, store: Store, is_ending: Callable[[], bool]
 
     @app.exception_handler(GateError)
     @app.exception_handler(OSError)
-    def refuse(_: Request, error: Exception) -> Response:
-        return JSONResponse({"message": sentence(str(error)).encode(errors="replace").decode()}, 400)
+    def refuse(request: Request, error: Exception) -> Response:
+        return _problem(request, str(error), 400)
+
+    @app.exception_handler(HTTPException)
+    @app.exception_handler(RequestValidationError)
+    def not_found(request: Request, error: Exception) -> Response:
+        return _problem(request, "there is nothing at this address", getattr(error, "status_code", 400))
+
+    @app.exception_handler(Exception)
+    def crashed(request: Request, _: Exception) -> Response:
+        return _problem(request, "something went wrong inside qualitygate; the terminal that serves it says what", 500)
 
     @app.get("/")
     def morning() -> Response:
@@ -81,11 +102,11 @@ def _build_app(started_with: Config, store: Store, is_ending: Callable[[], bool]
 
     @app.get("/runs/{agent}/")
     def runs(agent: str) -> Response:
-        records = []
-        for run in store.runs(known_agents(config(), store, agent)[0]):
+        history, standings = History(store, known_agents(config(), store, agent)[0]), []
+        for run in store.runs(agent):
             with suppress(GateError):
-                records.append(run.record())
-        return HTMLResponse(render_runs(agent, records, config(), store))
+                standings.append(history.standing(run, run.record()))
+        return HTMLResponse(render_runs(agent, standings, config(), store))
 
     @app.get("/runs/{agent}/{run}/")
     def past_run(agent: str, run: str) -> Response:

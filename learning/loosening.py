@@ -31,10 +31,12 @@ def propose_loosening(store: Store, agent: str, now: datetime) -> list[Proposal]
             proposals.append(_waiving(agent, alike, title, now, likeness=likeness))
         for source, alike in by_source.items():
             if sum(entry.likeness not in by_subject for entry in alike) >= LIKE_CASES:
-                proposals.append(_waiving(agent, alike, f"Stop counting {code} for {source}", now, source=source))
+                title = f"Stop counting, for {source}, findings of the same kind as “{alike[-1].summary[:120]}”"
+                proposals.append(_waiving(agent, alike, title, now, source=source))
         tally = stats.codes[code]
         if tally.false_alarms >= LIKE_CASES and (tally.precision or 0) < RETIRE_BELOW:
-            proposals.append(retirement := _waiving(agent, dismissed, f"Retire the check {code}", now))
+            title = f"Retire the check that found “{dismissed[-1].summary[:120]}”"
+            proposals.append(retirement := _waiving(agent, dismissed, title, now))
             retirement.reason = f"It was right {tally.caught} times in {tally.caught + tally.false_alarms}."
     return proposals
 

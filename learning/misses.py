@@ -1,13 +1,14 @@
 """Errors that reached the reader. Each makes its run a regression case, which is never pruned."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime
 
 from qualitygate.errors import GateError
 from qualitygate.journal import Journal
 from qualitygate.learning.dismissals import require_user
-from qualitygate.learning.runs import report_text
-from qualitygate.store import Run, Store, digest
+from qualitygate.learning.runs import find_run, report_text
+from qualitygate.store import Run, RunRecord, Store, digest
 from qualitygate.verdict import Finding, Model, Span
 
 _MOST_CHARACTERS = 2000
@@ -26,6 +27,8 @@ class Miss(Model):
     quote: str = ""
     span: Span | None = None
     """None for something that the report left out."""
+    sentence: str = ""
+    """The sentence or row that holds the quotation, without its markup."""
     known: list[str] = []
     """The ids of the findings that the run had, none of which is this error."""
 
@@ -58,19 +61,23 @@ def record_miss(store: Store, run: Run, note: str, now: datetime, quote: str = "
     if not note:
         raise GateError("say in a few words what the gate missed")
     if max(len(note), len(quote)) > _MOST_CHARACTERS:
-        raise GateError(f"a note or quotation is over the limit of {_MOST_CHARACTERS} characters")
+        raise GateError(
+            f"nothing was saved: a note or quotation may have {_MOST_CHARACTERS:,} characters, "
+            f"and this has {max(len(note), len(quote)):,}"
+        )
     record, text = run.record(), report_text(run)
     if span and not 0 <= span[0] < span[1] <= len(text):
         raise GateError("that place is not in the report")
     span = span or (_locate(quote, text) if quote.strip() else None)
     miss = Miss(
-        id=digest(f"{run.id} {span or note}".encode(errors="replace"))[:8],
+        id=digest(f"{run.id} {span} {note}".encode(errors="replace"))[:8],
         at=now,
         run=run.id,
         day=record.day,
         note=note,
         quote=text[slice(*span)][:_MOST_CHARACTERS] if span else "",
         span=span,
+        sentence=_sentence_at(text, record.report_name, span) if span else "",
         known=[finding.id for finding in run.verdict().findings],
     )
     with misses(store, record.agent).edit() as entries:
@@ -87,7 +94,39 @@ def withdraw_miss(store: Store, agents: list[str], miss_id: str) -> Miss:
             with misses(store, agent).edit() as entries:
                 entries[:] = [entry for entry in entries if entry.id != miss_id]
             return miss
-    raise GateError(f"no regression case has the id {miss_id!r}; `qualitygate missed --list` shows them")
+    raise GateError(f"no reported miss has the id {miss_id!r}; `qualitygate missed --list` shows them")
+
+
+def misses_in(store: Store, run: Run, record: RunRecord, reported: list[Miss]) -> list[Miss]:
+    """Those of the run, and those of that morning's other runs which it repeats, each at its place in this report."""
+    found = [miss for miss in reported if miss.run == run.id]
+    for miss in reported:
+        if miss.day == record.day and miss.run != run.id:
+            with suppress(GateError):
+                found += _repeated(store, miss, report_text(run), record)
+    return found
+
+
+def _repeated(store: Store, miss: Miss, text: str, record: RunRecord) -> list[Miss]:
+    from qualitygate.text.excerpts import excerpts
+    from qualitygate.text.reading import parse_report
+
+    if text == report_text(find_run(store, record.agent, miss.run)):
+        return [miss]
+    for excerpt in excerpts(parse_report(text, record.report_name)) if miss.span else ():
+        if excerpt.text == (miss.sentence or miss.quote):
+            start = text.find(miss.quote, *excerpt.span)
+            return [miss.model_copy(update={"span": excerpt.span if start < 0 else (start, start + len(miss.quote))})]
+    return []
+
+
+def _sentence_at(text: str, name: str, span: Span) -> str:
+    from qualitygate.text.excerpts import excerpt_at
+    from qualitygate.text.reading import parse_report
+
+    with suppress(GateError):  # a report over the limits has no sentences
+        return excerpt_at(parse_report(text, name), span).text[:_MOST_CHARACTERS]
+    return ""
 
 
 def _locate(quote: str, text: str) -> Span:

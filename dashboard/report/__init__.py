@@ -11,8 +11,8 @@ from qualitygate.text.formats import format_of, is_plain_text
 __all__ = ["Canvas", "Mark", "draw_report"]
 
 
-def draw_report(text: str, name: str, marks: list[Mark], room: int) -> Canvas:
-    canvas = Canvas(marks, room)
+def draw_report(text: str, name: str, marks: list[Mark], room: int, places: dict[int, str] | None = None) -> Canvas:
+    canvas = Canvas(marks, room, places)
     try:
         form = format_of(text, name)
         if form == "json":

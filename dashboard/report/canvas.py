@@ -22,7 +22,7 @@ _SCOPES = {"ul", "ol", "dl", "table"}
 _TABLE_PARTS = {"thead", "tbody", "tfoot", "tr", "td", "th", "caption"}
 _SAFE_LINK = re.compile(r"(?:https?://|mailto:)[^\s\x00-\x1f]+", re.IGNORECASE)
 _BARE_LINK = re.compile(r"""https?://[^\s<>"]{0,2000}[^\s<>".,;:!?)\]'’”]""")
-_FAULTS = ("red", "yellow")
+_FAULTS = ("red", "yellow", "doubt", "missed")
 _COUNTS = ("colspan", "rowspan", "start")
 
 
@@ -37,14 +37,16 @@ class Mark:
 class Canvas:
     """Later marks are drawn over earlier ones. Output stops once it has filled `room` characters."""
 
-    def __init__(self, marks: list[Mark], room: int) -> None:
+    def __init__(self, marks: list[Mark], room: int, places: dict[int, str] | None = None) -> None:
+        """`places` are offsets in the file that a link can lead to, each with its id."""
+        self._places = sorted((places or {}).items(), reverse=True)
         self.is_cut = False
         self.drawn: set[str] = set()
         self._room = room
         self._parts: list[str] = []
         self._open: list[str] = []
         self._last_drawn: tuple[Mark, int] | None = None
-        self._edges = sorted({0, *(edge for mark in marks for edge in mark.span)})
+        self._edges = sorted({0, *(places or ()), *(edge for mark in marks for edge in mark.span)})
         self._marks: list[Mark | None] = [None] * len(self._edges)
         for mark in marks:
             first, last = (bisect_left(self._edges, edge) for edge in mark.span)
@@ -110,7 +112,12 @@ class Canvas:
         while position < end and not self.is_cut:
             index = bisect_right(self._edges, position)
             stop = min(self._edges[index], end) if index < len(self._edges) else end
-            self._draw(text[position - start : stop - start], self._marks[index - 1])
+            piece = text[position - start : stop - start]
+            while self._places and self._places[-1][0] <= position and piece.strip():
+                place = self._places.pop()[1]
+                if self._write(f'<span class="place" id="{place}"></span>'):
+                    self.drawn.add(place)
+            self._draw(piece, self._marks[index - 1])
             position = stop
 
     def finish(self) -> str:

@@ -1,22 +1,16 @@
 """The page in a real browser."""
 
-import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from browsing import open_file
+from playwright.sync_api import expect
 from stored_runs import REPORT, at, keep, stale, wrong
 from support import write
 
-from qualitygate.dashboard.collect import collect
 from qualitygate.learning.misses import misses
-from qualitygate.settings.config import load_config
 from qualitygate.store import Store
-from qualitygate.verdict import ClaimResult, Coverage, Evidence, Highlight
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-expect.set_options(timeout=30_000)
+from qualitygate.verdict import ClaimResult, Coverage, Doubt, Evidence, Highlight
 
 PIER = ClaimResult(
     span=at(REPORT, "The pier is open."),
@@ -24,29 +18,6 @@ PIER = ClaimResult(
     decided_by="code",
     evidence=[Evidence(source="log.txt", place="line 9", quote="Pier: open all day")],
 )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        yield browser
-        browser.close()
-
-
-@pytest.fixture
-def page(browser):
-    page = browser.new_page(viewport={"width": 360, "height": 740}, reduced_motion="reduce")
-    errors = []
-    page.on("pageerror", lambda error: errors.append(error))
-    yield page
-    page.close()
-    assert not errors
-
-
-def open_file(page, home):
-    collect(load_config(), Store())
-    page.goto((home / "dashboard.html").as_uri())
 
 
 CONTRAST = """() => {
@@ -68,12 +39,20 @@ CONTRAST = """() => {
 def test_it_fits_and_can_be_read_at_every_width_in_light_and_dark(page, home):
     wide = REPORT + "\n" + "x" * 300 + "\n\n" + "|column" * 20 + "\n" + "|---" * 20 + "\n"
     urgent = [Highlight(level="P0", text="Call the harbour master", span=PIER.span)]
-    keep([wrong(), stale()], report=wide, claims=[PIER], highlights=urgent, coverage=Coverage(confirmed=31, flagged=3))
+    doubts = [Doubt(span=at(REPORT, "open"), why="The log says shut.")]
+    keep(
+        [wrong(), stale()],
+        report=wide,
+        claims=[PIER],
+        doubts=doubts,
+        highlights=urgent,
+        coverage=Coverage(confirmed=31, flagged=3),
+    )
     keep([stale()], agent="a-long-name-" * 8), keep(agent="clean")
     open_file(page, home)
     for words in ("1 of 3 reports", "Call the harbour master"):
         expect(page.get_by_text(words)).to_be_in_viewport()
-    expect(page.locator("article .badge")).to_have_text(["Errors", "Caution", "Passed"])
+    expect(page.locator("article .badge")).to_have_text(["Errors", "Something looks wrong", "Passed"])
     expect(page.locator("article").first).to_contain_text("31 of 34 claims confirmed")
     page.locator(".finding summary").first.click()
     backgrounds = set()
@@ -99,7 +78,7 @@ def test_one_tap_or_key_shows_the_evidence(page, home):
     expect(sheet).to_contain_text("Pier: open all day")
     page.get_by_label("Close").click()
     page.locator(".report .m-unconfirmed").click()
-    expect(sheet).to_contain_text("Neither code nor a judge examined this")
+    expect(sheet).to_contain_text("no judge settled it")
 
 
 @pytest.mark.parametrize("name", ["report.md", "report.html"])
@@ -108,7 +87,8 @@ def test_a_hostile_report_stays_text_even_without_the_content_policy(browser, ho
         "<p>text</p><script>window.ran=1</script><img src='loaded.png' onerror='window.ran=1'></article></main>"
         "<style>body{display:none}</style><link rel=stylesheet href=loaded.css><a href='javascript:window.ran=1'>go</a>"
     )
-    claim = ClaimResult(span=at(hostile, "text"), state="confirmed", evidence=[Evidence(quote=hostile, source=hostile)])
+    evidence = [Evidence(quote=f"</template>{hostile}", source=hostile, arithmetic=hostile, query=hostile)]
+    claim = ClaimResult(span=at(hostile, "text"), state="confirmed", evidence=evidence)
     urgent = [Highlight(level="P0", text=hostile, span=(0, 1))]
     keep(
         [wrong(hostile, hostile, report="")],
@@ -117,6 +97,7 @@ def test_a_hostile_report_stays_text_even_without_the_content_policy(browser, ho
         claims=[claim],
         highlights=urgent,
         cautions=[hostile],
+        doubts=[Doubt(span=None, why=hostile, evidence=evidence)],
     )
     page, loaded = browser.new_page(bypass_csp=True), []
     page.on("request", lambda request: loaded.append(request.url))
@@ -166,8 +147,8 @@ def test_the_buttons_teach_the_gate(page, server, home):
     page.locator(".report .m-confirmed").click()
     sheet.get_by_text("You missed this").click()
     sheet.get_by_label("What was wrong").fill("It is closed")
-    sheet.get_by_role("button", name="Keep as a regression case").click()
-    expect(page.get_by_text("You reported a miss")).to_be_visible()
+    sheet.get_by_role("button", name="Report it").click()
+    expect(page.locator("main").get_by_text("You reported a miss")).to_be_visible()
     assert [miss.quote for miss in misses(Store(), "brief").read()] == ["The pier is open."]
 
     page.get_by_text("Add a rule").click()

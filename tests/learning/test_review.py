@@ -103,7 +103,7 @@ def test_dismissals_about_one_source_give_a_proposal_for_that_source(capsys):
     assert [shown.finding.field for shown in section().findings if not shown.finding.accepted] == ["new too"]
 
 
-@pytest.mark.parametrize(("right", "titles"), [(2, ["Retire the check stale.data"]), (3, [])])
+@pytest.mark.parametrize(("right", "titles"), [(2, ["Retire the check that found “w → 50 hours old”"]), (3, [])])
 def test_a_check_that_is_right_under_30_percent_is_proposed_for_retirement(capsys, right, titles):
     keep([stale(field=name) for name in "abc"[:right]], days_ago=9)
     dismiss_five(capsys, lambda day: stale(field="uvwxyzq"[day]))
