@@ -17,7 +17,7 @@ from qualitygate.verdict import ClaimResult, Doubt, Finding, Highlight, LogicIss
 
 _CHECK_TITLES = {"freshness": "Freshness", "factcheck": "Fact-check", "logic": "Logic"}
 _DETAIL_LABELS = {"writer": "Written by", "skills": "Skills", "dropped": "Dropped to fit", "stopped": "Retries"}
-_CALCULATION = re.compile(r"[-\d .,()+−×÷…]+ = (?P<result>-?[\d.,]+)")
+_CALCULATION = re.compile(r"[^=+−×÷]*[+−×÷][^=]* = (?P<result>-?[\d.,]+)")
 _LAYERS = {"accepted": 0, "doubt": 1, "missed": 2, "yellow": 2, "red": 2}
 _ISSUE_TITLES = {
     "PRIORITY": "Wrong priority",

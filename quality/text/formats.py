@@ -16,7 +16,7 @@ TIMES_SIGN = re.compile(r"(?<=[^\W_]|[%)])\*(?=[^\W_]|[$€£¥(])|(?<=\d)\*\*(?
 ADDED_TERM = re.compile(r"^[ \t]*[+=] +[$€£¥]?\d", re.M)
 """A line of a sum. Beside it, the dash before a figure is a minus and no bullet."""
 _FRONT_MATTER = re.compile(
-    r"---[ \t]*\r?\n(?=[a-z])(?:(?:[a-z][\w-]*:(?=\s)|[ \t#]|- )[^\n]*\n|\r?\n)+?(?:---|\.\.\.)[ \t]*(?:\r?\n|$)"
+    r"---[ \t]*[\r\n]++(?=[a-z])(?:(?:[a-z][\w-]*:(?=\s)|[ \t#]|- )[^\r\n]*+[\r\n]++)+?(?:---|\.\.\.)[ \t]*(?![^\r\n])"
 )
 _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype|html|body)", re.I)
 

@@ -101,6 +101,13 @@ def test_a_total_shows_its_arithmetic_and_every_row_and_folds_its_query_away(pag
     expect(sheet.get_by_text(total.query)).to_be_visible()
 
 
+def test_the_right_value_comes_before_its_arithmetic(page, home):
+    keep([wrong(truth="200 (north) + 188 (south) = 388")])
+    open_file(page, home)
+    page.locator("mark").click()
+    assert page.locator("dialog .truth").inner_text().splitlines() == ["388", "200 (north) + 188 (south) = 388"]
+
+
 def test_a_claim_that_is_a_link_opens_its_evidence_and_offers_the_link(page, home):
     report = "- [The pier is open](https://example.org/pier).\n"
     keep(report=report, claims=[confirmed(report, "The pier is open](https://example.org/pier).")])

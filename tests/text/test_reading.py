@@ -102,7 +102,7 @@ def test_the_description_of_an_image_is_a_claim(text):
     assert claim.text == text[slice(*claim.span)] == "Sales rose 9%"
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_front_matter_is_no_claim_but_text_between_rulers_is(line_end):
     text = "---\ntitle: Day 12\ntags:\n  - kiln\n---\nIt leaks.\n".replace("\n", line_end)
     assert [text[slice(*claim.span)] for claim in parse_report(text).claims] == ["It leaks."]
