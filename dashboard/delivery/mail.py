@@ -49,14 +49,14 @@ def _part(section: Section, room: int) -> _Part:
     # An overdue or paused agent's last report is not this morning's.
     if section.state != "checked" or not (section.verdict and section.record):
         return _Part(section, [], Markup(), is_cut=False)
-    findings = [shown.finding for shown in section.findings if not shown.finding.accepted]
-    accounts = [account_of(finding, section.report) for finding in findings]
     notes = [Note(doubt.span, "yellow", "Worth a look") for doubt in section.verdict.doubts if doubt.span]
-    notes += [
-        Note(finding.span, finding.badge, f"{account.truth_label}: {clip(account.truth, _LONGEST_NOTE)}")
-        for finding, account in zip(findings, accounts, strict=True)
-        if finding.span
-    ]
+    notes += [Note(miss.span, "yellow", "You reported this as wrong") for miss in section.misses if miss.span]
+    faults = []
+    # A fault in the baseline colours no badge, and is wrong all the same.
+    for finding in (shown.finding for shown in section.findings if shown.finding.accepted != "dismissed"):
+        colour, account = "red" if finding.badge == "red" else "yellow", account_of(finding, section.report)
+        faults.append((colour, account))
+        if finding.span:
+            notes.append(Note(finding.span, colour, f"{account.truth_label}: {clip(account.truth, _LONGEST_NOTE)}"))
     report, is_cut = report_for_mail(section.report, section.record.report_name, notes, room)
-    faults = [(str(finding.badge), account) for finding, account in zip(findings, accounts, strict=True)]
     return _Part(section, faults, Markup(report), is_cut)

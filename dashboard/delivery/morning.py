@@ -25,6 +25,8 @@ class Urgent:
         """What must be said before the item's words, wherever they go."""
         if self.section.is_flagged_at(self.item.span):
             return "this item is flagged"
+        if self.section.badge != "red" and self.section.is_doubted_at(self.item.span):
+            return "this item may be wrong"
         return {"red": "red report, do not trust", "yellow": "read with care"}.get(self.section.badge, "")
 
 

@@ -166,6 +166,13 @@ def test_the_mail_has_badges_on_top_and_each_fault_with_its_right_value(home, ma
     assert "<style" not in page
 
 
+def test_the_mail_marks_a_fault_in_the_baseline_and_one_that_the_reader_reported(home, mailbox, capsys):
+    keep([wrong()])
+    command(capsys, "baseline"), command(capsys, "missed", "brief", "It is shut", "--quote", "pier is open")
+    send(home, [mailbox.url], "page", on="always")
+    assert re.search(r"412 \[.*388\].*open \[You reported", mailbox[0].get_body(["plain"]).get_content())
+
+
 def test_the_mail_passes_off_no_old_report_and_holds_no_reason_for_a_failure(home, mailbox):
     keep(days_ago=3)
     keep(agent="crashed", report="", failures=["the agent said: private words"])
