@@ -27,8 +27,8 @@ from qualitygate.store import Store
 _MOST_SOURCES = 5
 _PROBE_SECONDS = 60
 _SETTLE_A_RULE = (
-    "give it `each`, `when` and `then`, so that code tests it; or choose a judge that follows instructions "
-    "(claude, openai, claude-cli); or set `check = false` to make it guidance for the agent alone"
+    "give it a test with the form on the live page, or with `when` or `query`; or choose a judge that follows "
+    "instructions (claude, openai, claude-cli); or set `check = false` to make it guidance for the agent alone"
 )
 
 
@@ -121,13 +121,15 @@ class Doctor:
                 yield Diagnosis("ok", subject, f"checked by {can_follow.name}")
             elif not outcome:
                 yield Diagnosis("problem", subject, "it cannot be checked, so the badge stays yellow", _SETTLE_A_RULE)
+            elif rule.query and outcome.error:
+                yield Diagnosis("problem", subject, outcome.error, f"`qualitygate rules edit {rule.id}` changes it")
             elif outcome.undecided:
                 item, reason = next(iter(outcome.undecided.items()))
-                fix = "add a source that gives that field, change its `when`, or set `check = false`"
+                fix = "add a source that gives that field, change its test, or set `check = false`"
                 yield Diagnosis("problem", subject, f"it cannot be tested on {item.label}: {reason}", fix)
             elif has_sources and not outcome.tested:
                 fix = "`qualitygate inspect` shows how each source is read"
-                yield Diagnosis("note", subject, f"today's sources hold no {rule.each} to test it on", fix)
+                yield Diagnosis("note", subject, f"today's sources hold no {rule.each or 'row'} to test it on", fix)
             else:
                 yield Diagnosis("ok", subject, f"tested by code; matches {len(outcome.matched)} of {outcome.tested}")
 

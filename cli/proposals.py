@@ -46,5 +46,8 @@ def command(
         state = proposal.state + " automatically" * proposal.is_automatic
         say([f"{proposal.id}  {name}  {state}  {proposal.title}"])
         say([f"  {proposal.reason} {proposal.trial}"] * (proposal.state == "open"))
-    say([f"No proposal yet: it takes {LIKE_CASES} like misses or dismissals."] * (not made))
+    say(
+        [f"No proposal yet: it takes {LIKE_CASES} like dismissals, or like misses that a check could catch."]
+        * (not made)
+    )
     return 0

@@ -1,11 +1,22 @@
 """`qualitygate rules`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING
 
-from cyclopts import App, Parameter
+from cyclopts import App
 
-command = App(name="rules", help="Add a rule in plain English, or list the rules.")
+from qualitygate.cli.flags import Flag
+
+if TYPE_CHECKING:
+    from qualitygate.learning.trial import Trial
+    from qualitygate.learning.workbench import Workbench
+
+command = App(name="rules", help="Add a rule in plain English, or list, edit or remove the rules.")
+
+_WAYS_OUT = (
+    "To have code check it, use the form on the live page, or --each, --when and --then. "
+    "--guidance keeps it for the agent alone."
+)
 
 
 @command.command
@@ -16,8 +27,10 @@ def add(
     agent: str | None = None,
     each: str | None = None,
     when: str | None = None,
+    query: str | None = None,
     then: str | None = None,
-    yes: Annotated[bool, Parameter(negative="")] = False,
+    guidance: Flag = False,
+    yes: Flag = False,
     config: Path | None = None,
 ) -> int:
     """Draft a rule, read it back, try it on past mornings, and save it if you agree.
@@ -31,39 +44,95 @@ def add(
     each
         holding, message or article, where you write the test yourself.
     when
-        The test. Without it, the agent's judge drafts one if it can.
+        The test. Without it or --query, the agent's judge drafts one if it can.
+    query
+        In place of --each and --when: SQL on the sources' tables.
     then
         alert, mention, P0, P1 or P2.
+    guidance
+        Keep it for the agent alone, unchecked.
     yes
         Save without asking.
     config
         The configuration.
     """
-    from qualitygate.cli.talk import agrees, say
-    from qualitygate.dashboard.actions import Desk
-    from qualitygate.dashboard.rehearsal import prepare_rule, rehearse
-    from qualitygate.errors import GateError
-    from qualitygate.learning.runs import one_agent
-    from qualitygate.settings.config import load_config
-    from qualitygate.store import Store
+    bench = _workbench(config, agent)
+    given = _given(each=each, when=when, query=query, then=then) | ({"check": False} if guidance else {})
+    return _offer(bench, bench.from_fields({"say": sentence} | given) if given else bench.from_sentence(sentence), yes)
 
-    settings, store = load_config(config), Store()
-    if not settings.agents:
-        raise GateError(settings.no_agents)
-    agent = agent or one_agent(list(settings.agents))
-    test = {key: value for key, value in {"each": each, "when": when, "then": then}.items() if value}
-    trial = prepare_rule(settings, agent, sentence, test)
-    say(rehearse(settings, store, agent, trial))
-    if yes or agrees("Save it?"):
-        say(Desk(settings, store).save(agent, trial))
-    else:
-        say(["Not saved. --yes saves without asking."])
-    return 0
+
+@command.command
+def edit(
+    rule: str,
+    sentence: str | None = None,
+    /,
+    *,
+    agent: str | None = None,
+    each: str | None = None,
+    when: str | None = None,
+    query: str | None = None,
+    then: str | None = None,
+    guidance: bool | None = None,
+    yes: Flag = False,
+    config: Path | None = None,
+) -> int:
+    """Change a rule, read it back, try it on past mornings, and save it if you agree.
+
+    Parameters
+    ----------
+    rule
+        Its id, from `rules list`.
+    sentence
+        Its new words. Given alone, the agent's judge drafts a new test if it can.
+    agent
+        It may be left out where only one has that rule.
+    each
+        holding, message or article.
+    when
+        Its new test.
+    query
+        Its new test, as SQL.
+    then
+        alert, mention, P0, P1 or P2.
+    guidance
+        Keep it for the agent alone, unchecked; or have it checked again.
+    yes
+        Save without asking.
+    config
+        The configuration.
+    """
+    bench = _workbench(config, agent, rule)
+    old = bench.rule(rule)
+    given = _given(each=each, when=when, query=query, then=then) | ({} if guidance is None else {"check": not guidance})
+    if sentence and not given and old.check and bench.judge:
+        return _offer(bench, bench.from_sentence(sentence, old), yes)
+    dropped = ("each", "when") if query else ("query",) if when else ()
+    kept = {key: value for key, value in old.as_written.items() if key not in dropped}
+    return _offer(bench, bench.from_fields(kept | _given(say=sentence) | given, old), yes)
+
+
+@command.command
+def remove(rule: str, /, *, agent: str | None = None, yes: Flag = False, config: Path | None = None) -> int:
+    """Remove a rule or an added check, if you agree.
+
+    Parameters
+    ----------
+    rule
+        Its id, from `rules list`.
+    agent
+        It may be left out where only one has that rule.
+    yes
+        Remove it without asking.
+    config
+        The configuration.
+    """
+    bench = _workbench(config, agent, rule)
+    return _offer(bench, bench.removal(rule), yes)
 
 
 @command.command(name="list")
 def show(agent: str | None = None, /, *, config: Path | None = None) -> int:
-    """Show each rule, and what is tested for it.
+    """Show each rule with its id, and what is tested for it.
 
     Parameters
     ----------
@@ -73,15 +142,62 @@ def show(agent: str | None = None, /, *, config: Path | None = None) -> int:
         The configuration.
     """
     from qualitygate.cli.talk import say
-    from qualitygate.learning.drafting import read_back
-    from qualitygate.rules import load_rules
+    from qualitygate.learning.workbench import Workbench
     from qualitygate.settings.config import load_config
+    from qualitygate.store import Store
 
     settings = load_config(config)
     lines = []
     for name in [agent] if agent else settings.agents:
-        path = settings.agent(name).rules
-        for rule in load_rules(settings.resolve(path)) if path else ():
-            lines += [f"{name}: {rule.say}", f"  {read_back(rule) if rule.check else 'Guidance for the agent alone.'}"]
+        bench = Workbench(settings, Store(), name)
+        for rule in bench.rules:
+            lines += [f"{rule.id}  {name}: {rule.say}", f"  {bench.explain(rule)}"]
+        lines += [f"{key}  {name}: {words}" for key, words in bench.added_checks.items()]
     say(lines or ["There are no rules."])
+    return 0
+
+
+def _given(**values: str | None) -> dict[str, str | bool]:
+    return {key: value for key, value in values.items() if value}
+
+
+def _workbench(config: Path | None, agent: str | None, rule_id: str = "") -> "Workbench":
+    from qualitygate.errors import GateError
+    from qualitygate.learning.editing import sharing_rules
+    from qualitygate.learning.runs import one_agent
+    from qualitygate.learning.workbench import Workbench
+    from qualitygate.settings.config import load_config
+    from qualitygate.store import Store
+
+    settings, store = load_config(config), Store()
+    if not settings.agents:
+        raise GateError(settings.no_agents)
+    names = [agent] if agent else list(settings.agents)
+    if rule_id and not agent:
+        benches = (Workbench(settings, store, name) for name in names)
+        names = [b.agent for b in benches if rule_id.lower() in (*b.added_checks, *(rule.id for rule in b.rules))]
+        if not names:
+            raise GateError(f"there is no rule {rule_id!r}; `qualitygate rules list` shows them")
+        is_a_rule = rule_id not in Workbench(settings, store, names[0]).added_checks
+        names = names[:1] if is_a_rule and set(names) <= set(sharing_rules(settings, names[0])) else names
+    return Workbench(settings, store, one_agent(names))
+
+
+def _offer(bench: "Workbench", trial: "Trial", yes: bool) -> int:
+    from qualitygate.agents.turns import settle_interrupted
+    from qualitygate.cli.talk import agrees, say
+    from qualitygate.dashboard.actions import Desk
+    from qualitygate.dashboard.rehearsal import rehearse
+
+    say([f"Remove “{trial.replaces.say}”"] if trial.replaces and not trial.rule else [])
+    say(rehearse(bench, trial))
+    if trial.rule and trial.rule.has_test:
+        say([f"The test: {trial.rule.test_text}"])
+    elif trial.rule and bench.nothing_can_check(trial.rule):
+        say([_WAYS_OUT])
+    if yes or agrees("Remove it?" if trial.is_removal else "Save it?"):
+        settle_interrupted(bench.config, bench.store)  # A run that was killed would seem to be running still.
+        say(Desk(bench.config, bench.store).save(bench.agent, trial))
+    else:
+        say(["Not saved. --yes saves without asking."])
     return 0

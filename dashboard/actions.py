@@ -9,7 +9,7 @@ from qualitygate.dashboard.collect import collect
 from qualitygate.dashboard.wording import count
 from qualitygate.learning import dismissals, review
 from qualitygate.learning.changes import log_changes
-from qualitygate.learning.editing import change_setting, save_rule
+from qualitygate.learning.editing import change_setting, save_rule, sharing_rules
 from qualitygate.learning.misses import record_miss, withdraw_miss
 from qualitygate.learning.proposal import Proposal
 from qualitygate.settings.config import Config, load_config
@@ -74,11 +74,13 @@ class Desk:
         return [f"{proposal.state.capitalize()} for {agent}: {proposal.title}"]
 
     def save(self, agent: str, trial: "Trial") -> list[str]:
-        with self._changing([agent]):
-            path = save_rule(self.config, self.store, agent, trial.rule) if trial.rule else self.config.path
+        with self._changing(sharing_rules(self.config, agent)):
             if trial.setting:
                 change_setting(self.config, self.store, agent, *trial.setting)
-        return [f"Saved in {path}. It applies from the next run."]
+                path = self.config.path
+            else:
+                path = save_rule(self.config, self.store, agent, trial.rule, trial.replaces)
+        return [f"{'Removed from' if trial.is_removal else 'Saved in'} {path}. This applies from the next run."]
 
     @contextmanager
     def _changing(self, agents: list[str]) -> Iterator[None]:

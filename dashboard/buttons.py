@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from qualitygate.dashboard.actions import Desk
-from qualitygate.dashboard.rehearsal import prepare_rule, rehearse
 from qualitygate.dashboard.view import account_of, check_title
 from qualitygate.errors import GateError
 from qualitygate.learning.replay import replay
@@ -25,25 +24,10 @@ class Form(Settings):
     note: str = ""
     quote: str = ""
     span: Annotated[Span | None, BeforeValidator(lambda span: span.split() if isinstance(span, str) else span)] = None
-    say: str = ""
-    test: dict[str, str] = {}
 
 
 def _run(desk: Desk, form: Form) -> Run:
     return find_run(desk.store, form.agent, form.run)
-
-
-def _try_rule(desk: Desk, form: Form) -> dict[str, Any]:
-    trial = prepare_rule(desk.config, form.agent, form.say, {})
-    test = trial.rule.model_dump(include={"each", "when", "then"}, exclude_none=True) if trial.rule else {}
-    return {
-        "message": "\n".join(rehearse(desk.config, desk.store, form.agent, trial)),
-        "offer": {
-            "words": "Save it",
-            "action": "save-rule",
-            "values": {"agent": form.agent, "say": form.say, "test": test},
-        },
-    }
 
 
 def _replay(desk: Desk, form: Form) -> dict[str, Any]:
@@ -61,7 +45,6 @@ def _replay(desk: Desk, form: Form) -> dict[str, Any]:
     return {"message": "\n".join(lines) or "Today’s checks find the same."}
 
 
-_QUESTIONS: dict[str, Callable[[Desk, Form], dict[str, Any]]] = {"try-rule": _try_rule, "replay": _replay}
 _CHANGES: dict[str, Callable[[Desk, Form], list[str]]] = {
     "dismiss": lambda desk, form: desk.dismiss(_run(desk, form), form.finding, form.note),
     "undo": lambda desk, form: desk.undo([form.agent], form.entry),
@@ -70,17 +53,14 @@ _CHANGES: dict[str, Callable[[Desk, Form], list[str]]] = {
     "baseline": lambda desk, form: desk.baseline(_run(desk, form)),
     "adopt": lambda desk, form: desk.decide(form.agent, form.proposal, adopt=True),
     "decline": lambda desk, form: desk.decide(form.agent, form.proposal, adopt=False),
-    "save-rule": lambda desk, form: desk.save(
-        form.agent, prepare_rule(desk.config, form.agent, form.say, form.test, may_draft=False)
-    ),
 }
 
 
 def press(desk: Desk, button: str, values: Any) -> dict[str, Any]:
     form = validated(Form, values, "the form")
     known_agents(desk.config, desk.store, form.agent)
-    if button in _QUESTIONS:
-        return _QUESTIONS[button](desk, form)
+    if button == "replay":
+        return _replay(desk, form)
     if button not in _CHANGES:
         raise GateError(f"there is no button {button!r}")
     if button not in ("missed", "withdraw", "decline") and is_running(desk.store, form.agent):

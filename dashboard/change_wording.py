@@ -4,12 +4,11 @@ import json
 import re
 from contextlib import suppress
 
+from qualitygate.learning.rule_words import added_check_in_words
+
 _ASSIGNMENT = re.compile(r"([\w :]+) = (.*)", re.DOTALL)
 _RULE_IN_WORDS = re.compile(r'(?:^|, )say = "((?:[^"\\]|\\.)*)')
 _SETTINGS = {
-    "verify_changes_over": "Verify any change of more than {}% against the raw prices",
-    "must_confirm": "Flag any unconfirmed claim that speaks of {}",
-    "check_links": "Check that every link can be reached",
     "min_confirmed": "The share of claims that must be confirmed is {}",
     "timeout": "The agent may take {} seconds",
     "retries": "Retries of a red report: {}",
@@ -18,7 +17,9 @@ SUBJECTS = {"limits": "settings"}
 
 
 def setting_in_words(key: str, value: object) -> str:
-    if key in _SETTINGS and value is not False:
+    if words := added_check_in_words(key, value):
+        return words
+    if key in _SETTINGS:
         return _SETTINGS[key].format(_value(value))
     return f"{key.replace('_', ' ').capitalize()}: {_value(value)}"
 

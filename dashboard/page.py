@@ -72,9 +72,14 @@ def render_problem(message: str, home: str) -> str:
     return _render("problem.html", {"live": False}, message=message, home=home)
 
 
-def content_policy() -> str:
+def page_style() -> str:
+    return _asset(_ASSETS["style"])
+
+
+def content_policy(*style_and_script: str) -> str:
     """Only the page's own style and script run, and nothing is loaded. This holds even if some escaping fails."""
-    style, script = (b64encode(hashlib.sha256(_asset(each).encode()).digest()).decode() for each in _ASSETS.values())
+    texts = style_and_script or map(_asset, _ASSETS.values())
+    style, script = (b64encode(hashlib.sha256(text.encode()).digest()).decode() for text in texts)
     return (
         f"default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; "
         "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'"

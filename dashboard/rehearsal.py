@@ -1,47 +1,47 @@
-"""What a new rule, or today's checks, would have done on past mornings, in words."""
+"""What a change of rules, or today's checks, would have done on past mornings, in words."""
 
-from qualitygate.dashboard.change_wording import setting_in_words
+from collections.abc import Iterator
+
 from qualitygate.dashboard.view import account_of
 from qualitygate.dashboard.wording import count
-from qualitygate.learning.drafting import draft_rule, read_back, setting_for
+from qualitygate.learning.editing import sharing_rules
 from qualitygate.learning.replay import Replay
+from qualitygate.learning.rule_words import added_check_in_words
 from qualitygate.learning.trial import Trial, try_on_past_runs
-from qualitygate.rules import Rule
-from qualitygate.settings.base import validated
-from qualitygate.settings.config import Config
-from qualitygate.store import Store
+from qualitygate.learning.workbench import Workbench
 
 _MOST_EXAMPLES = 8
 
 
-def prepare_rule(config: Config, agent: str, say: str, test: dict[str, str], *, may_draft: bool = True) -> Trial:
-    """`test` holds `each`, `when` and `then`, where the user wrote them."""
-    config.agent(agent)
-    if not test and (setting := setting_for(say)):
-        return Trial(setting=setting)
-    if test or not may_draft:
-        return Trial(validated(Rule, {"say": say} | test, "the rule"))
-    return Trial(draft_rule(say, config.check_settings(agent)))
+def rehearse(bench: Workbench, trial: Trial) -> list[str]:
+    """All that the user should know before saving it."""
+    try_on_past_runs(bench.config, bench.store, bench.agent, [trial])
+    lines = [f"“{trial.rule.say}”", bench.explain(trial.rule)] if trial.rule else []
+    if trial.setting and (words := added_check_in_words(*trial.setting)):
+        lines.append(f"This adds a check: {words}.")
+    lines += _on_past_mornings(trial) if trial.can_be_tried else []
+    if trial.setting == ("check_links", True):
+        lines.append("It cannot be tried on past mornings, because links change.")
+    if not trial.setting and (others := sharing_rules(bench.config, bench.agent)[1:]):
+        lines.append(f"It also applies to {', '.join(others)}, because the rules file is shared.")
+    return [*lines, *filter(None, [bench.loosening(trial)])]
 
 
-def rehearse(config: Config, store: Store, agent: str, trial: Trial) -> list[str]:
-    lines = [read_back(trial.rule)] if trial.rule else []
-    if trial.rule and trial.rule.when:
-        lines.append(f"  when = {trial.rule.when}")
-    if trial.setting:
-        lines.append(f"This is an added check: {setting_in_words(*trial.setting)}.")
-    if not trial.can_be_tried:
-        why = "without `when`" if trial.rule else "because links change; from the next run the gate will call each link"
-        return [*lines, f"It cannot be tried on past mornings {why}."]
-    try_on_past_runs(config, store, agent, [trial])
-    lines += [f"{count(trial.unreadable, 'past run')} could not be read."] if trial.unreadable else []
+def _on_past_mornings(trial: Trial) -> Iterator[str]:
+    if trial.unreadable:
+        yield f"{count(trial.unreadable, 'past run')} could not be read."
     if not trial.mornings:
-        return [*lines, "There is no past morning to try it on."]
+        yield "There is no past morning to try it on."
+        return
     matches = f"matches {count(len(trial.matched), 'item')} and " if trial.rule else ""
-    flags = count(len(trial.flagged), "new finding")
-    lines.append(f"On {count(trial.mornings, 'past morning')} it {matches}gives {flags}.")
-    lines += [f"  {day} matches {label}" for day, label in trial.matched[:_MOST_EXAMPLES]]
-    return lines + [f"  {day} flags {account_of(finding, '').gist}" for day, finding in trial.flagged[:_MOST_EXAMPLES]]
+    yield f"On {count(trial.mornings, 'past morning')} it {matches}gives {count(len(trial.flagged), 'new finding')}."
+    yield from (f"  {day} matches {label}" for day, label in trial.matched[:_MOST_EXAMPLES])
+    yield from (f"  {day} flags {account_of(finding, '').gist}" for day, finding in trial.flagged[:_MOST_EXAMPLES])
+    yield from (f"  {day} no longer matches {label}" for day, label in trial.no_longer_matched[:_MOST_EXAMPLES])
+    if trial.unchecked:
+        day, why = trial.unchecked[0]
+        mornings = count(len(trial.unchecked), "morning")
+        yield f"On {mornings} it could not be fully checked, which keeps the badge from green. On {day}: {why}."
 
 
 def describe_replay(replay: Replay) -> list[str]:

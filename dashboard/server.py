@@ -19,6 +19,7 @@ from qualitygate.dashboard.buttons import press
 from qualitygate.dashboard.guard import Guard
 from qualitygate.dashboard.history import History
 from qualitygate.dashboard.page import render_page, render_problem, render_run, render_runs
+from qualitygate.dashboard.rules.routes import rule_routes
 from qualitygate.dashboard.watch import page_events
 from qualitygate.dashboard.wording import sentence
 from qualitygate.errors import GateError
@@ -115,6 +116,8 @@ def _build_app(started_with: Config, store: Store, is_ending: Callable[[], bool]
     @app.get("/runs/{agent}/{run}/verdict.json")
     def verdict(agent: str, run: str) -> Response:
         return Response((stored(agent, run).folder / "verdict.json").read_bytes(), media_type="application/json")
+
+    app.include_router(rule_routes(config, store))
 
     @app.post("/actions/{button}")
     def action(button: str, values: Annotated[dict[str, Any], Body()]) -> Response:

@@ -1,41 +1,34 @@
-"""From a rule in plain English to one that code can test, and back into words."""
+"""From a rule in plain English to one that code can test."""
 
-import ast
 import json
 import re
 from string import Template
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from qualitygate.checks.case import Case
+from qualitygate.checks.logic.matching import rule_matches
 from qualitygate.errors import GateError
+from qualitygate.learning.replay import varied
+from qualitygate.learning.rule_words import DUTIES
 from qualitygate.prompts import load_prompt
 from qualitygate.rules import FIELDS, Rule
 from qualitygate.settings.base import validated
-from qualitygate.settings.checks import CheckSettings
 
-_DUTIES = {"alert": "call it out as an alert", "mention": "mention it"}
-_DUTIES |= {priority: f"rank it {priority}" for priority in ("P0", "P1", "P2")}
+if TYPE_CHECKING:
+    from qualitygate.judges.base import Provider
+
 _SCHEMA: dict[str, Any] = {
     "type": "object",
     "properties": {
         "each": {"type": "string", "enum": [*FIELDS, "none"]},
         "when": {"type": "string"},
-        "then": {"type": "string", "enum": [*_DUTIES, "none"]},
+        "query": {"type": "string"},
+        "then": {"type": "string", "enum": [*DUTIES, "none"]},
     },
-    "required": ["each", "when", "then"],
+    "required": ["each", "when", "query", "then"],
     "additionalProperties": False,
 }
-_FIELD_WORDS = {"change_pct": "change in percent", "weight_pct": "weight in percent", "age_hours": "age in hours"}
-_SIGN_WORDS: dict[type, str] = {
-    ast.Gt: "is above",
-    ast.GtE: "is at least",
-    ast.Lt: "is below",
-    ast.LtE: "is at most",
-    ast.Eq: "is",
-    ast.NotEq: "is not",
-    ast.In: "is in",
-    ast.NotIn: "is not in",
-}
-_METHOD_WORDS = {"lower": "{} (in lower case)", "startswith": "{} starts with {}", "endswith": "{} ends with {}"}
+_TRIES = 2
 _VERIFY_CHANGES = re.compile(
     r"(?:verify|check|recalculate) (?:any|every|all) (?:percent(?:age)? |price )?(?:change|move)s? "
     r"(?:over|above|of more than) (\d{1,4}(?:\.\d+)?) ?(?:%|percent) (?:against|from|with) (?:the )?(?:raw )?prices\W*"
@@ -51,55 +44,39 @@ def setting_for(say: str) -> tuple[str, float | bool] | None:
     return ("check_links", True) if _CHECK_LINKS.fullmatch(sentence) else None
 
 
-def draft_rule(say: str, settings: CheckSettings) -> Rule:
-    """With a `when` where the agent's judge can write one. Only the sentence is sent."""
-    from qualitygate.judges.providers import holds_mail, provider_for
+def draft_rule(plain: Rule, judge: "Provider", case: Case | None) -> Rule:
+    """With a test, where the judge can write one. It is sent the sentence and an outline of the case's tables.
 
-    plain = validated(Rule, {"say": say}, "the rule")
-    if not (provider := provider_for(settings.judge, settings.agent, holds_mail(settings, []))):
-        return plain
-
-    def parse(answer: Any) -> Rule:
-        if not isinstance(answer, dict) or not all(isinstance(answer.get(key), str) for key in _SCHEMA["required"]):
-            raise ValueError("not the three fields")
-        if not answer["when"].strip():
-            return plain
-        return Rule(say=plain.say, each=answer["each"], when=answer["when"], then=answer["then"])
-
+    A test that fails goes back to it once, with the reason.
+    """
     fields = "\n".join(f"- `{each}`: {', '.join(names)}" for each, names in FIELDS.items())
     system = Template(load_prompt("draft_rule")).substitute(fields=fields)
-    try:
-        rule: Rule = provider.complete(system, json.dumps(plain.say, ensure_ascii=False), _SCHEMA, parse=parse).data
-    except GateError as error:
-        raise GateError(f"the judge drafted no rule ({error}); write one with --each, --when, --then") from None
+    outline = case.database.outline() if case else ""
+    prompt = f"Tables:\n{outline or '(none)'}\n\nRule: {json.dumps(plain.say, ensure_ascii=False)}"
+    for _ in range(_TRIES):
+        try:
+            answer = judge.complete(system, prompt, _SCHEMA, parse=_well_formed).data
+        except GateError as error:
+            raise GateError(f"the judge drafted no rule ({error})") from None
+        try:
+            return _rule_from(answer, plain, case)
+        except GateError as error:
+            fault = str(error)
+            prompt += f"\n\nYou answered {json.dumps(answer, ensure_ascii=False)}\nThat failed: {fault}\nAnswer again."
+    raise GateError(f"the judge drafted no test that works ({fault})")
+
+
+def _well_formed(answer: Any) -> dict[str, str]:
+    if not isinstance(answer, dict) or not all(isinstance(answer.get(key), str) for key in _SCHEMA["required"]):
+        raise ValueError("not the four fields")
+    return {key: answer[key].strip() for key in _SCHEMA["required"]}
+
+
+def _rule_from(answer: dict[str, str], plain: Rule, case: Case | None) -> Rule:
+    keys = ("query", "then") if answer["query"] else ("each", "when", "then") if answer["when"] else ()
+    rule = validated(Rule, {"say": plain.say} | {key: answer[key] for key in keys})
+    if rule.query and not case:
+        raise GateError("there are no tables to query until the agent has run")
+    if rule.query and case and (error := rule_matches(varied(case, [rule]))[0].error):
+        raise GateError(error)
     return rule
-
-
-def read_back(rule: Rule) -> str:
-    """What will be tested, worked out from `when` and not from the user's sentence."""
-    if not rule.when or not rule.then:
-        return (
-            "It has no `when`, so only a judge that follows instructions (such as Claude) can check it. "
-            "Without one it is listed as not checked, and the badge is yellow at best."
-        )
-    try:
-        condition = _in_words(ast.parse(rule.when, mode="eval").body)
-    except SyntaxError:
-        condition = rule.when  # Typed loosely, as rules may be.
-    return f"For each {rule.each}: if {condition}, the report must {_DUTIES[rule.then]}."
-
-
-def _in_words(node: ast.expr) -> str:
-    match node:
-        case ast.BoolOp(op, values):
-            parts = [f"({_in_words(part)})" if isinstance(part, ast.BoolOp) else _in_words(part) for part in values]
-            return (" and " if isinstance(op, ast.And) else " or ").join(parts)
-        case ast.Compare(left, [sign], [right]) if type(sign) in _SIGN_WORDS:
-            return f"{_in_words(left)} {_SIGN_WORDS[type(sign)]} {_in_words(right)}"
-        case ast.Name(name):
-            return f"its {_FIELD_WORDS.get(name, name.replace('_', ' '))}"
-        case ast.Call(ast.Name("abs"), [inner]):
-            return f"{_in_words(inner)}, up or down,"
-        case ast.Call(ast.Attribute(owner, method), arguments) if method in _METHOD_WORDS:
-            return _METHOD_WORDS[method].format(_in_words(owner), *map(_in_words, arguments))
-    return ast.unparse(node)

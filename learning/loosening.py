@@ -11,6 +11,8 @@ from qualitygate.store import Store, digest
 from qualitygate.verdict import SEVERITY_RANK
 
 RETIRE_BELOW = 0.3
+RETIRE_FROM = 30
+"""Dismissals. Fewer are more likely one odd source or one bad week than a check that is no use."""
 
 
 def propose_loosening(store: Store, agent: str, now: datetime) -> list[Proposal]:
@@ -25,19 +27,21 @@ def propose_loosening(store: Store, agent: str, now: datetime) -> list[Proposal]
         stats.add(store, agent)
     proposals = []
     for code, dismissed in by_code.items():
-        by_subject, by_source = _alike(dismissed, "likeness"), _alike(dismissed, "source")
+        by_subject = _alike(dismissed, "likeness")
         for likeness, alike in by_subject.items():
             title = f"Stop counting findings like “{alike[-1].summary[:120]}”, whatever their figures"
             proposals.append(_waiving(agent, alike, title, now, likeness=likeness))
-        for source, alike in by_source.items():
+        # What can turn a report red is never waived as a kind, not even for one source: an agent may have only one.
+        warnings = [entry for entry in dismissed if SEVERITY_RANK[entry.severity] < SEVERITY_RANK["MAJOR"]]
+        for source, alike in _alike(warnings, "source").items():
             if sum(entry.likeness not in by_subject for entry in alike) >= LIKE_CASES:
-                title = f"Stop counting, for {source}, findings of the same kind as “{alike[-1].summary[:120]}”"
+                title = f"Stop counting warnings about {source} of the same kind as “{alike[-1].summary[:120]}”"
                 proposals.append(_waiving(agent, alike, title, now, source=source))
         tally = stats.codes[code]
-        if tally.false_alarms >= LIKE_CASES and (tally.precision or 0) < RETIRE_BELOW:
-            title = f"Retire the check that found “{dismissed[-1].summary[:120]}”"
-            proposals.append(retirement := _waiving(agent, dismissed, title, now))
-            retirement.reason = f"It was right {tally.caught} times in {tally.caught + tally.false_alarms}."
+        if min(len(warnings), tally.false_alarms) >= RETIRE_FROM and (tally.precision or 0) < RETIRE_BELOW:
+            title = f"Stop counting all warnings of the same kind as “{warnings[-1].summary[:120]}”"
+            proposals.append(retirement := _waiving(agent, warnings, title, now))
+            retirement.reason = f"You dismissed {tally.false_alarms} of {tally.caught + tally.false_alarms}."
     return proposals
 
 

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from qualitygate.journal import Journal
+from qualitygate.learning.rule_words import FOR_THE_JUDGE
 from qualitygate.settings.learning import Acceptance
 from qualitygate.store import Store
 from qualitygate.verdict import Model
@@ -21,7 +22,7 @@ class Proposal(Model):
     is_automatic: bool = False
     misses: list[str] = []
     """The ids of those that it answers. A miss gives one proposal only."""
-    setting: tuple[str, int | float | bool | list[str]] | None = None
+    setting: tuple[str, int | float | bool | list[str] | None] | None = None
     rule: dict[str, str] | None = None
     waiver: Acceptance | None = None
     flagged: int | None = None
@@ -37,6 +38,8 @@ class Proposal(Model):
     def trial(self) -> str:
         if not self.tightens:
             return "It loosens the gate, so it waits for your word."
+        if self.rule and "when" not in self.rule:
+            return f"{FOR_THE_JUDGE} Without one it is listed as not checked, and keeps the badge from green."
         if self.flagged is None:
             return "It cannot be tried on past runs."
         return f"In past runs it flags {self.flagged}, of which you reported {self.right} as errors."

@@ -5,7 +5,7 @@ from datetime import datetime
 from qualitygate.accepted import acceptances
 from qualitygate.errors import GateError
 from qualitygate.learning.dismissals import require_user
-from qualitygate.learning.editing import change_setting, save_rule
+from qualitygate.learning.editing import change_setting, save_rule, sharing_rules
 from qualitygate.learning.loosening import propose_loosening
 from qualitygate.learning.misses import misses
 from qualitygate.learning.proposal import LIKE_CASES, Proposal, proposals
@@ -40,8 +40,9 @@ def review_misses(config: Config, store: Store, agent: str, now: datetime) -> li
             return []
         entries.append(proposal)
         is_proved = bool(proposal.flagged and proposal.right / proposal.flagged >= ADOPT_FROM)
-        # A change while the agent runs would turn its section red.
-        if config.learning.auto_adopt and is_proved and agent in config.agents and not is_running(store, agent):
+        # A change while an agent runs would turn its section red.
+        is_idle = not any(is_running(store, name) for name in sharing_rules(config, agent))
+        if config.learning.auto_adopt and is_proved and agent in config.agents and is_idle:
             _adopt(config, store, agent, proposal, now)
             proposal.is_automatic = True
     return [proposal]

@@ -9,8 +9,10 @@ from qualitygate.errors import GateError
 from qualitygate.learning.misses import Miss, telling_words
 from qualitygate.learning.proposal import LIKE_CASES, Proposal
 from qualitygate.learning.replay import case_today
+from qualitygate.learning.rule_words import added_check_in_words
 from qualitygate.learning.runs import find_run
 from qualitygate.learning.trial import Trial, try_on_past_runs
+from qualitygate.learning.workbench import Workbench
 from qualitygate.rules import Rule
 from qualitygate.settings.config import Config
 from qualitygate.store import Store, digest
@@ -39,12 +41,16 @@ def propose_tightening(config: Config, store: Store, agent: str, misses: list[Mi
     ]
     try_on_past_runs(config, store, agent, [trial for trial, _ in candidates])
     useful = [(trial, alike) for trial, alike in candidates if trial.right or not trial.can_be_tried]
-    in_words = Trial(Rule(say=f"Do not repeat this error: {groups[0][1][-1].note}")), groups[0][1]
-    trial, alike = max(useful, key=lambda each: each[0].right * each[0].precision, default=in_words)
+    # A rule in words would hold the badge at yellow where no judge can check it.
+    if not useful and agent in config.agents and Workbench(config, store, agent).judge:
+        useful = [(Trial(Rule(say=f"Do not repeat this error: {groups[0][1][-1].note}")), groups[0][1])]
+    if not useful:
+        return None
+    trial, alike = max(useful, key=lambda each: each[0].right * each[0].precision)
     return Proposal(
         id=digest(f"{agent} {[miss.id for miss in alike]}".encode())[:8],
         at=now,
-        title=_title(trial),
+        title=f"Add the rule “{trial.rule.say}”" if trial.rule else added_check_in_words(*trial.setting or ("", None)),
         reason=f"You reported {len(alike)} like misses, the last being “{alike[-1].note[:100]}”.",
         misses=[miss.id for miss in alike],
         setting=trial.setting,
@@ -95,14 +101,3 @@ def _percentages(misses: list[Miss]) -> list[float]:
 
 def _is_link(miss: Miss) -> bool:
     return _LINK in miss.quote or not {"link", "url"}.isdisjoint(telling_words(miss.note))
-
-
-def _title(trial: Trial) -> str:
-    match trial.setting:
-        case ("verify_changes_over", limit):
-            return f"Verify any percentage change over {limit}% against the raw prices"
-        case ("must_confirm", [word]):
-            return f"Flag any unconfirmed claim that speaks of “{word}”"
-        case ("check_links", _):
-            return "Check that every link is reachable (the gate will call each one)"
-    return f"Add the rule “{trial.rule.say if trial.rule else ''}”"

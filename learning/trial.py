@@ -1,4 +1,4 @@
-"""Trying a new rule or added check on past mornings before it takes effect."""
+"""Trying a change of rules, or an added check, on past mornings before it takes effect."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -8,6 +8,7 @@ from qualitygate.checks.case import Case
 from qualitygate.checks.gate import Gate
 from qualitygate.checks.logic.matching import rule_matches
 from qualitygate.errors import GateError
+from qualitygate.learning.editing import SettingValue
 from qualitygate.learning.misses import misses
 from qualitygate.learning.replay import case_today, difference, runs_to_replay, varied
 from qualitygate.rules import Rule
@@ -18,13 +19,18 @@ from qualitygate.verdict import Finding, Verdict
 
 @dataclass
 class Trial:
-    """A way to tighten the gate, and what it would have done."""
+    """A change to the gate, and what it would have done."""
 
     rule: Rule | None = None
-    setting: tuple[str, float | bool | list[str]] | None = None
+    setting: tuple[str, SettingValue] | None = None
+    replaces: Rule | None = None
+    """The rule that goes, whether or not another takes its place."""
     mornings: int = 0
     matched: list[tuple[date, str]] = field(default_factory=list)
     """The items that the rule is about, whether the report dealt with them or not."""
+    no_longer_matched: list[tuple[date, str]] = field(default_factory=list)
+    unchecked: list[tuple[date, str]] = field(default_factory=list)
+    """The mornings on which the rule could not be tested on everything, with the reason."""
     flagged: list[tuple[date, Finding]] = field(default_factory=list)
     right: int = 0
     """How many of those flagged are errors that the user reported."""
@@ -32,8 +38,14 @@ class Trial:
 
     @property
     def can_be_tried(self) -> bool:
-        """A link that is dead today may have worked then, and a rule without `when` needs a judge."""
-        return bool(self.rule.when) if self.rule else bool(self.setting and self.setting[0] != "check_links")
+        """A link that is dead today may have worked then, and a rule without a test needs a judge."""
+        if self.rule:
+            return self.rule.has_test and self.rule.check
+        return bool(self.setting and self.setting[0] != "check_links") and not self.is_removal
+
+    @property
+    def is_removal(self) -> bool:
+        return self.setting[1] is None if self.setting else not self.rule
 
     @property
     def precision(self) -> float:
@@ -53,8 +65,9 @@ def try_on_past_runs(config: Config, store: Store, agent: str, trials: list[Tria
         known = Gate(case).logic().findings if any(trial.rule for trial in trials) else []
         for trial in trials:
             if trial.rule:
-                found = difference(Gate(varied(case, [*case.rules, trial.rule])).logic().findings, known)
-                trial.matched += [(day, label) for label in _matched(varied(case, [trial.rule]))]
+                kept = [rule for rule in case.rules if not trial.replaces or rule.id != trial.replaces.id]
+                found = difference(Gate(varied(case, [*kept, trial.rule])).logic().findings, known)
+                _note_matches(trial, varied(case, [trial.rule, *filter(None, [trial.replaces])]), day)
             else:
                 found = _added_findings(case, trial, verdict)
             trial.mornings += 1
@@ -62,8 +75,16 @@ def try_on_past_runs(config: Config, store: Store, agent: str, trials: list[Tria
             trial.right += sum(any(m.run == run.id and m.is_caught_by(each) for m in reported) for each in found)
 
 
-def _matched(case: Case) -> list[str]:
-    return [item.label for outcome in rule_matches(case) for item in outcome.matched]
+def _note_matches(trial: Trial, case: Case, day: date) -> None:
+    """The case's rules are the new one, and the one that it replaces."""
+    new, *old = rule_matches(case)
+    labels = {item.label for item in new.matched}
+    trial.matched += [
+        (day, item.label + (f" ({new.facts[item]})" if new.facts.get(item) else "")) for item in new.matched
+    ]
+    trial.no_longer_matched += [(day, item.label) for each in old for item in each.matched if item.label not in labels]
+    gaps = [new.error, *(f"{why} for {item.label[:80]}" for item, why in new.undecided.items())]
+    trial.unchecked += [(day, why) for why in gaps if why][:1]
 
 
 def _added_findings(case: Case, trial: Trial, verdict: Verdict) -> list[Finding]:

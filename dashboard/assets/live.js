@@ -126,11 +126,6 @@ async function act(name, values, button, output) {
     } else {
       output.replaceChildren(answer.message);
     }
-    if (answer.offer) {
-      const accept = Object.assign(element("button", "", answer.offer.words), { type: "button" });
-      accept.onclick = () => act(answer.offer.action, answer.offer.values, accept, output);
-      output.append(accept);
-    }
   } catch {
     output.replaceChildren("The server did not answer.");
   }

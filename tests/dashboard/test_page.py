@@ -151,12 +151,6 @@ def test_the_buttons_teach_the_gate(page, server, home):
     expect(page.locator("main").get_by_text("You reported a miss")).to_be_visible()
     assert [miss.quote for miss in misses(Store(), "brief").read()] == ["The pier is open."]
 
-    page.get_by_text("Add a rule").click()
-    page.get_by_label("In plain English").fill("Anything from the harbour is P0")
-    page.get_by_role("button", name="Read it back").click()
-    page.get_by_role("button", name="Save it").click()
-    expect(page.locator("#changes")).to_contain_text("Anything from the harbour is P0")
-
     page.get_by_text("About this run").click()
     page.get_by_role("button", name="Accept these findings").click()
     expect(page.get_by_text("In the baseline")).to_be_visible()

@@ -72,11 +72,6 @@ def test_any_past_run_opens_with_its_json(server):
         ("dismiss", {"agent": "brief", "finding": "nothing"}, "has no finding"),
         ("missed", {"agent": "brief", "note": "x", "span": "5 9999"}, "not in the report"),
         ("missed", {"agent": "brief", "note": "x" * 100_000}, "at most"),
-        (
-            "save-rule",
-            {"agent": "brief", "say": "x", "test": {"each": "holding", "when": "open()", "then": "P0"}},
-            "when",
-        ),
         ("launch", {"agent": "brief"}, "no button"),
     ],
 )

@@ -1,19 +1,30 @@
+"""A sentence becomes a test once, through a judge on loopback, and code runs it from then on."""
+
 import pytest
 from loopback_model import ModelServer, Raw
 from stored_runs import command, configure, morning
-from support import write
 
-from qualitygate.learning.drafting import read_back
+from qualitygate.learning.rule_words import read_back
 from qualitygate.rules import Rule, load_rules
 from qualitygate.settings.config import load_config
 
 SAY = "Alert me when a holding moves more than 5%"
-DRAFT = {"each": "holding", "when": "abs(change_pct) > 5", "then": "alert"}
+TEST = {"each": "holding", "when": "abs(change_pct) > 5", "then": "alert"}
+DRAFT = TEST | {"query": ""}
 PRICES = """symbol,name,date,previous_close,close
 PTRL,Petrel Lines,2026-03-10,50.00,46.00
 GNT,Gannet,2026-03-10,20.00,20.10
 """
-WITH_CLAUDE = '[agents.brief]\nkind = "financial"\njudge = "claude"\n'
+WITH_CLAUDE = '[agents.brief]\nkind = "financial"\njudge = {name = "claude", retries = 0}\n'
+GALES = "Warn me of winds over 60 km/h"
+WINDY = {"each": "none", "when": "", "query": "select town, wind_kph from winds where wind_kph > 60", "then": "alert"}
+NO_TEST = {"each": "none", "when": "", "query": "", "then": "none"}
+CALM = "Holm has a wind of 20 km/h."
+
+
+def winds(rows=0):
+    others = "".join(f"Islet {number},2026-03-11,{number % 50}\n" for number in range(rows))
+    return {"winds.csv": f"town,day,wind_kph\nHolm,2026-03-11,20\n{others}Skerry,2026-03-11,72\nVoe,2026-03-11,31\n"}
 
 
 def saved():
@@ -31,41 +42,84 @@ def test_a_rule_is_drafted_read_back_and_tried_before_it_is_saved(tmp_path, home
         assert "For each holding: if its change in percent, up or down, is above 5, the report must call" in printed
         assert "On 1 past morning it matches 1 item and gives 1 new finding." in printed
         assert "2026-03-11 matches Petrel Lines" in printed
-        assert [asked.prompt for asked in server.requests] == [f'"{SAY}"']
         command(capsys, "rules", "add", SAY, "--yes")
-        assert saved() == [Rule(say=SAY, **DRAFT)]
+        assert saved() == [Rule(say=SAY, **TEST)]
         assert "has this rule already" in command(capsys, "rules", "add", SAY, "--yes")[1]
+        assert "has this rule already" in command(capsys, "rules", "add", "Flag big moves", "--yes")[1]
     assert SAY in command(capsys, "rules", "list")[1]
 
 
+def test_a_query_is_drafted_from_an_outline_and_then_runs_on_every_row_with_no_judge(
+    tmp_path, home, capsys, monkeypatch
+):
+    morning(tmp_path, CALM, winds(2000))
+    configure(home, WITH_CLAUDE)
+    with ModelServer(WINDY) as server:
+        server.use(monkeypatch)
+        printed = command(capsys, "rules", "add", GALES, "--yes")[1]
+    [asked] = server.requests
+    assert ("wind_kph" in asked.prompt, GALES in asked.prompt, "Skerry" in asked.prompt) == (True, True, False)
+    assert "For each row in winds where wind kph > 60, the report must call it out as an alert." in printed
+    assert "2026-03-11 matches Skerry (wind kph is 72)" in printed
+
+
+def test_a_query_that_fails_goes_back_once_with_the_reason(tmp_path, home, capsys, monkeypatch):
+    morning(tmp_path, CALM, winds())
+    configure(home, WITH_CLAUDE)
+    with ModelServer([WINDY | {"query": "select town from winds where gust > 60"}, WINDY]) as server:
+        server.use(monkeypatch)
+        command(capsys, "rules", "add", GALES, "--yes")
+    assert "no such column: gust" in server.requests[1].prompt
+    assert [rule.query for rule in saved()] == [WINDY["query"]]
+
+
 @pytest.mark.parametrize(
-    "answer", [DRAFT | {"when": "__import__('os')"}, DRAFT | {"each": "none"}, "[]", Raw(status=401)]
+    "answer",
+    [
+        DRAFT | {"when": "__import__('os')"},
+        DRAFT | {"each": "none"},
+        WINDY | {"query": "delete from winds"},
+        WINDY | {"query": "select name from sqlite_master"},
+        "[]",
+        Raw(status=401),
+    ],
 )
-def test_a_draft_that_cannot_be_used_saves_nothing(home, capsys, monkeypatch, answer):
-    configure(home, '[agents.brief]\njudge = {name = "claude", retries = 0}\n')
+def test_a_draft_that_cannot_be_used_saves_nothing(tmp_path, home, capsys, monkeypatch, answer):
+    morning(tmp_path, CALM, winds())
+    configure(home, WITH_CLAUDE)
     with ModelServer(answer) as server:
         server.use(monkeypatch)
         assert command(capsys, "rules", "add", SAY, "--yes")[0] == 2
     assert not saved()
+    assert len(server.requests) <= 2
 
 
-def test_without_a_judge_the_rule_is_kept_in_words_and_the_user_is_told(home, capsys):
+def test_a_rule_about_meaning_stays_with_the_judge(home, capsys, monkeypatch):
+    configure(home, WITH_CLAUDE)
+    with ModelServer(NO_TEST) as server:
+        server.use(monkeypatch)
+        printed = command(capsys, "rules", "add", "Give no advice", "--yes")[1]
+    assert ("Only a judge" in printed, "Nothing can check" in printed) == (True, False)
+    assert saved() == [Rule(say="Give no advice")]
+
+
+def test_drafting_sends_no_mail_to_a_judge_that_was_not_named(tmp_path, home, capsys, monkeypatch):
+    mail = "From: tam@club.example\nDate: 11 Mar 2026 05:00 -0400\nSubject: Regatta\n\nIt starts at the pier.\n"
+    morning(tmp_path, "The regatta starts at the pier.", {"1.eml": mail})
+    (home / "qualitygate.toml").write_text("judge = 'auto'\n[agents.brief]\n")
+    with ModelServer(NO_TEST) as server:
+        server.use(monkeypatch)
+        assert "Nothing can check this rule" in command(capsys, "rules", "add", "Regattas are P0")[1]
+    assert not server.requests
+
+
+def test_without_a_judge_the_user_is_told_that_nothing_can_check_it(home, capsys):
     configure(home)
-    assert "only a judge" in command(capsys, "rules", "add", 'Say "hello"\n[[rule]]', "--yes")[1]
-    assert [(rule.say, rule.when) for rule in saved()] == [('Say "hello"\n[[rule]]', None)]
-
-
-@pytest.mark.parametrize(
-    "existing",
-    ['# mine\r\n[[rule]]\r\nsay = "£ first"', '# mine\nrule = ["£ first"]\n', '# mine\n[[rules]]\nsay = "£ first"\n'],
-)
-def test_a_rule_joins_the_file_however_it_was_written(home, capsys, existing):
-    write(home, {"rules.toml": existing.encode("cp1252")})
-    configure(home, '[agents.brief]\nrules = "rules.toml"\n')
-    flags = [part for key, value in DRAFT.items() for part in (f"--{key}", value)]
-    assert command(capsys, "rules", "add", SAY, *flags, "--yes")[0] == 0
-    assert [rule.say for rule in saved()] == ["£ first", SAY]
-    assert (home / "rules.toml").read_text().startswith("# mine")
+    printed = command(capsys, "rules", "add", 'Say "hello"\n[[rule]]', "--yes")[1]
+    assert ("Nothing can check this rule" in printed, "--guidance" in printed) == (True, True)
+    command(capsys, "rules", "add", "Be brief", "--guidance", "--yes")
+    assert saved() == [Rule(say='Say "hello"\n[[rule]]'), Rule(say="Be brief", check=False)]
+    assert command(capsys, "rules", "list")[1].count("Nothing can check this rule") == 1
 
 
 @pytest.mark.parametrize(
@@ -78,8 +132,12 @@ def test_a_rule_joins_the_file_however_it_was_written(home, capsys, existing):
 def test_two_sentences_switch_on_added_checks(home, capsys, sentence, key, value):
     configure(home, "[agents.brief]\n[agents.brief.env]\nA = 'b'\n[agents.other]\n")
     assert "name the agent" in command(capsys, "rules", "add", sentence)[1]
-    command(capsys, "rules", "add", sentence, "--agent", "brief", "--yes")
+    assert key not in command(capsys, "rules", "add", sentence, "--agent", "brief", "--yes")[1]
     assert [getattr(agent, key) == value for agent in load_config().agents.values()] == [True, False]
+    assert "already" in command(capsys, "rules", "add", sentence, "--agent", "brief", "--yes")[1]
+    name = command(capsys, "rules", "list")[1].split()[0]
+    assert "This loosens the gate" in command(capsys, "rules", "remove", name, "--yes")[1]
+    assert not getattr(load_config().agents["brief"], key)
 
 
 def test_the_reading_back_keeps_the_brackets():

@@ -103,18 +103,56 @@ def test_dismissals_about_one_source_give_a_proposal_for_that_source(capsys):
     assert [shown.finding.field for shown in section().findings if not shown.finding.accepted] == ["new too"]
 
 
-@pytest.mark.parametrize(("right", "titles"), [(2, ["Retire the check that found “w → 50 hours old”"]), (3, [])])
-def test_a_check_that_is_right_under_30_percent_is_proposed_for_retirement(capsys, right, titles):
-    keep([stale(field=name) for name in "abc"[:right]], days_ago=9)
-    dismiss_five(capsys, lambda day: stale(field="uvwxyzq"[day]))
-    assert [proposal.title for proposal in made()] == titles
+def dismiss_many(capsys, findings):
+    keep(findings)
+    for finding in findings:
+        command(capsys, "dismiss", finding.id)
 
 
-def test_a_retired_check_still_counts_a_worse_finding_and_a_declined_proposal_stays_declined(capsys):
+def unlike(count):
+    return [f"{first}{second}" for first in "bcdfgh" for second in "aeiouy"][:count]
+
+
+@pytest.mark.parametrize(("dismissed", "let_stand", "is_proposed"), [(29, 0, False), (30, 13, False), (30, 12, True)])
+def test_a_kind_of_warning_is_proposed_for_retirement_only_after_many_dismissals(
+    capsys, dismissed, let_stand, is_proposed
+):
+    keep([stale(field=f"{name} log") for name in unlike(let_stand)], days_ago=9)
+    dismiss_many(capsys, [stale(field=name) for name in unlike(dismissed)])
+    assert [proposal.reason for proposal in made()] == ["You dismissed 30 of 42."] * is_proposed
+
+
+def test_a_kind_of_proof_is_never_proposed_for_retirement_not_even_for_one_source(capsys):
+    dismiss_many(capsys, [wrong(f"412 {name}") for name in unlike(31)])
+    assert not made()
+
+
+def test_a_waiver_still_counts_a_worse_finding(capsys):
     dismiss_five(capsys, lambda day: wrong(str(day), severity="MINOR"))
-    waiver, retirement = made()
-    command(capsys, "proposals", "--decline", waiver.id), command(capsys, "proposals", "--adopt", retirement.id)
+    command(capsys, "proposals", "--adopt", made()[0].id)
     keep([wrong("8", severity="MINOR"), wrong()])
     assert [shown.finding.accepted for shown in section().findings] == [None, "dismissed"]
-    command(capsys, "dismiss", wrong().id)
-    assert [proposal.state for proposal in made()] == ["declined", "adopted"]
+
+
+def test_a_declined_proposal_stays_declined(capsys):
+    dismiss_five(capsys, lambda day: wrong(str(day)))
+    command(capsys, "proposals", "--decline", made()[0].id)
+    dismiss_many(capsys, [wrong("8")])
+    assert [proposal.state for proposal in made()] == ["declined"]
+
+
+@pytest.mark.parametrize(("judge", "count"), [("none", 0), ("claude", 1)])
+def test_a_rule_in_words_is_proposed_only_where_a_judge_can_check_it(tmp_path, home, capsys, judge, count):
+    for day in DAYS:
+        morning(tmp_path, NOTES["notes.txt"], NOTES, day)
+    configure(home, f"[agents.brief]\njudge = '{judge}'\n")
+    for day in DAYS:
+        command(capsys, "missed", "brief", "Too gloomy", "--run", f"2026-03-{day:02}")
+    assert ["Code cannot check it" in proposal.trial for proposal in made()] == [True] * count
+
+
+def test_a_check_that_nobody_has_reviewed_is_not_called_right(capsys):
+    keep([wrong()])
+    assert "1 raised,   0 dismissed" in command(capsys, "stats")[1]
+    assert "100%" not in command(capsys, "stats")[1]
+    assert '"precision":null' in command(capsys, "stats", "--json")[1]

@@ -1,0 +1,1 @@
+"""The served page on which an agent's rules are listed, added, edited and removed."""
