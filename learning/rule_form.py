@@ -93,7 +93,7 @@ class Choice(Settings):
 
 def subjects(database: "Database | None") -> dict[str, Subject]:
     """Those that the sources hold; without sources, the three that `when` knows."""
-    views = dict(database.views) if database else {}
+    views = {view.name: view for view in [*database.worked_out, *database.of_documents]} if database else {}
     views.pop("prices", None)  # A rule on every close in a history would fire for ever.
     found = {}
     for each, names in FIELDS.items():
@@ -102,10 +102,11 @@ def subjects(database: "Database | None") -> dict[str, Subject]:
         more = _kinds(view) if view and each == "holding" else {}
         if view or not database:
             found[each] = Subject(each, f"{each}s", own | {name: more[name] for name in more if name not in own})
-    for name, view in views.items():
+    for view in [*views.values(), *(database.of_tables if database else ())]:
+        name = view.name
         kinds = _kinds(view)
         texts_first = sorted(kinds, key=lambda column: (kinds[column] != "text", column in ("part", "file", "kind")))
-        is_whole = database is not None and name == "portfolio" and view in database.worked_out
+        is_whole = view is views.get("portfolio")
         # A file called holdings.csv gives the table holdings_2.
         title = view.documents[0].source if name[-1].isdigit() and view.documents else field_in_words(name)
         words = "portfolio" if is_whole else f"row of {title}"

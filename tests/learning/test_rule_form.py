@@ -81,3 +81,9 @@ def test_typed_words_stay_a_value(words):
 def test_a_choice_that_makes_no_sense_is_refused(bench, choice, cause):
     with pytest.raises(GateError, match=cause):
         bench.from_form(choice)
+
+
+def test_a_file_with_the_name_of_one_of_the_gates_tables_is_offered_as_itself(tmp_path, home):
+    morning(tmp_path, "Rope is in stock.", {"prices.csv": "item,stock\nRope,4\nTar,9\n"})
+    offered = Workbench(configure(home), Store(), "brief").subjects
+    assert offered["table prices"].fields == {"item": "text", "stock": "number"}
