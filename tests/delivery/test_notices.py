@@ -181,6 +181,7 @@ def test_the_mail_passes_off_no_old_report_and_holds_no_reason_for_a_failure(hom
     assert text.count("Do not rely on this section") == 2
     assert "ferry" not in text
     assert "private words" not in text
+    assert "checks:" not in text
 
 
 @pytest.mark.parametrize("name", ["report.md", "report.html", "report.txt"])
