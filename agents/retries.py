@@ -33,7 +33,12 @@ def no_better(new: Verdict, old: Verdict) -> str | None:
         return "it failed"
     if _omissions(new) - _omissions(old):
         return "it left out an item that a rule requires"
-    if new.coverage.factual < _LEAST_KEPT * old.coverage.confirmed or not new.coverage.factual:
+    is_emptied = new.factcheck and all(claim.state == "exempt" or not claim.evidence for claim in new.claims)
+    if (
+        new.coverage.factual < _LEAST_KEPT * old.coverage.confirmed
+        or (is_emptied and not new.coverage.flagged)
+        or not new.coverage.factual
+    ):
         return "it dropped what the report had to say"
     if set(_unfinished(new)) - set(_unfinished(old)):
         return "it could not be checked as fully"

@@ -10,8 +10,7 @@ from urllib.parse import unquote
 
 from qualitygate.sources.model import Document, Passage, Table
 from qualitygate.text.claims import Block, Claim, Report
-from qualitygate.text.stance import is_own_rating
-from qualitygate.text.vocabulary import MONTHS, RELATIVE_DAYS, WEEKDAYS
+from qualitygate.text.vocabulary import MONTHS, OWN_RATINGS, RELATIVE_DAYS, WEEKDAYS
 from qualitygate.text.words import WORD, stems, words
 
 _CALENDAR = frozenset(stems(" ".join([*MONTHS, *WEEKDAYS, *RELATIVE_DAYS, "p 0 1 2 3 week new no not alert"])))
@@ -35,6 +34,7 @@ class Alignment:
         self._owners: dict[Passage, Document] = {}
         self._stems: dict[Passage, frozenset[str]] = {}
         self._passages: dict[Document, list[Passage]] = {}
+        self._positions: dict[Passage, int] = {}
         self._rows: dict[Passage, tuple[Table, int]] = {}
         self._passages_with: dict[str, list[Passage]] = defaultdict(list)
         self._documents_with: dict[str, list[Document]] = defaultdict(list)
@@ -89,6 +89,12 @@ class Alignment:
         """Its passages, its sender or byline, and the rows of its tables (of a long table, those of interest)."""
         return self._passages[document]
 
+    def neighbours(self, passage: Passage) -> list[Passage]:
+        """The sentences just before and after it. A table's row has none."""
+        passages = self._owners[passage].passages
+        at = self._positions.get(passage, len(passages))
+        return passages[max(0, at - 1) : at + 2] if at < len(passages) else []
+
     def row_of(self, passage: Passage) -> tuple[Table, int] | None:
         return self._rows.get(passage)
 
@@ -112,7 +118,8 @@ class Alignment:
             for row in _rows_of_interest(table, wanted):
                 passages.append(Passage(table.sentence(row), table.source, table.places[row]))
                 self._rows[passages[-1]] = table, row
-        for passage in passages:
+        for at, passage in enumerate(passages):
+            self._positions[passage] = at
             self._owners[passage], self._stems[passage] = document, frozenset(stems(passage.text))
             for stem in self._stems[passage] & wanted:
                 self._passages_with[stem].append(passage)
@@ -132,7 +139,9 @@ class Alignment:
 
     @staticmethod
     def _block_stems(block: Block) -> frozenset[str]:
-        claims = [claim for claim in block.claims if not is_own_rating(claim.label) and "://" not in claim.text[:9]]
+        claims = [
+            claim for claim in block.claims if claim.label.lower() not in OWN_RATINGS and "://" not in claim.text[:9]
+        ]
         return frozenset().union(*(claim.stems for claim in claims))
 
     def _rank(self, unit: Block | Claim) -> Ranking:

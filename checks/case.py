@@ -75,6 +75,10 @@ class Case:
             stamp = datetime.combine(stamp, time.max)
         return stamp if stamp.tzinfo else stamp.replace(tzinfo=self.now.tzinfo)
 
+    def day_of(self, document: Document) -> date:
+        """The day on which it was written, by which its "tomorrow" is read. Today where it has no date."""
+        return self.moment(document.published).astimezone(self.now.tzinfo).date() if document.published else self.today
+
     def age_hours(self, stamp: Stamp) -> float:
         return (self.now.timestamp() - self.moment(stamp).timestamp()) / 3600
 

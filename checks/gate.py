@@ -1,31 +1,33 @@
-"""Runs the checks over one case. One that crashes does not stop the others, and never gives green."""
+"""Runs the three checks over one case. One that crashes does not stop the others, and never gives green."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from threading import RLock
-from typing import Any
+from typing import Any, TypeVar
 
 from qualitygate.accepted import mark_accepted
 from qualitygate.checks.added.registry import added_checks
 from qualitygate.checks.case import Case
+from qualitygate.checks.claims.assessment import UNREAD, Assessment, Assessments, ClaimFinding, combine
+from qualitygate.checks.factcheck.check import check_facts, claim_result
 from qualitygate.checks.freshness.check import check_freshness
-from qualitygate.checks.judging.consult import consult
-from qualitygate.checks.ledger import Ledger
-from qualitygate.checks.logic.highlights import find_highlights
-from qualitygate.checks.logic.provers import EARLY, LATE
-from qualitygate.checks.market.prover import prove_portfolio
-from qualitygate.checks.prose.provers import PROSE
-from qualitygate.checks.prose.support import confirm_claims
+from qualitygate.checks.judge.consult import consult
+from qualitygate.checks.logic.arithmetic import check_arithmetic
+from qualitygate.checks.logic.labels import find_highlights
+from qualitygate.checks.logic.rules import RuleResult, check_rules
+from qualitygate.checks.review import Review
 from qualitygate.errors import GateError
 from qualitygate.sources.model import Document
+from qualitygate.text.claims import Claim
 from qualitygate.verdict import (
     AddedResult,
     CheckName,
     ClaimResult,
     Coverage,
+    Doubt,
     FactcheckResult,
     FreshnessResult,
-    JudgeRecord,
     LogicIssue,
     LogicResult,
     SourceRecord,
@@ -33,25 +35,15 @@ from qualitygate.verdict import (
     Verdict,
 )
 
-Prover = Callable[[Case, Ledger], None]
-_BOTH: tuple[CheckName, ...] = ("factcheck", "logic")
-# From the most exact to the most general, each with the checks that are incomplete without it.
-_PROVERS: list[tuple[Prover, tuple[CheckName, ...]]] = [
-    (prove_portfolio, _BOTH),
-    *((prover, _BOTH) for prover in EARLY),
-    *((prover, _BOTH) for prover in PROSE),
-    *((prover, _BOTH[1:]) for prover in LATE),
-    (confirm_claims, _BOTH[:1]),
-]
+T = TypeVar("T")
 
 
 class Gate:
-    """The fact-check and the logic audit share one ledger, and so one request to the judge."""
+    """The fact-check and the logic audit share one review, and so one request to the judge."""
 
     def __init__(self, case: Case) -> None:
         self.case = case
         self._errors: dict[CheckName, str] = {}
-        self._judge = JudgeRecord()
         self._lock = RLock()
 
     def freshness(self) -> FreshnessResult:
@@ -60,19 +52,40 @@ class Gate:
 
     def factcheck(self) -> FactcheckResult:
         with self._lock:
+            review, factual = self._review, [claim for claim in self._outcomes if claim.state != "exempt"]
+            stated = zip(self.case.report.claims, self._outcomes, strict=True)
+            # Any other unconfirmed claim is a gap of its own. A title alone is no report.
+            is_hollow = not any(
+                result.state == "flagged"
+                or (result.state == "unconfirmed" and not result.decided_by)
+                or (result.state == "confirmed" and (claim.block.kind != "heading" or len(factual) > 1))
+                for claim, result in stated
+            )
             return FactcheckResult(
-                unsupported_claims=[found for found in self._ledger.findings if isinstance(found, UnsupportedClaim)],
-                claims_checked=sum(claim.decided_by is not None for claim in self._outcomes),
-                unchecked=self._ledger.unchecked_claims,
+                unsupported_claims=[found for found in self._findings if isinstance(found, UnsupportedClaim)],
+                claims_checked=len(factual),
+                unchecked=review.unchecked + ["no claim is confirmed"] * (is_hollow and bool(review.claims)),
+                notes=review.notes,
                 **self._common("factcheck"),
             )
 
     def logic(self) -> LogicResult:
         with self._lock:
+            review = self._review
+            breaches = {item: found for rule in reversed(review.rules) for item, found in rule.findings.items()}
+            issues = [*(found for found in self._findings if isinstance(found, LogicIssue)), *breaches.values()]
+            sums = sum(
+                any(item.arithmetic for item in each)
+                for found in review.claims.values()
+                for each in found.proved.values()
+            )
+            tests = sum(rule.outcome.tested if rule.outcome else not rule.unchecked for rule in review.rules)
             return LogicResult(
-                issues=[found for found in self._ledger.findings if isinstance(found, LogicIssue)],
-                checks_run=self._ledger.logic_checks_run,
-                unchecked=[f"rule not checked: {say} ({why})" for say, why in self._ledger.unchecked_rules.items()],
+                issues=issues,
+                checks_run=sums + tests + len(issues),
+                unchecked=[
+                    f"rule not checked: {each.rule.say} ({each.unchecked})" for each in review.rules if each.unchecked
+                ],
                 **self._common("logic"),
             )
 
@@ -89,17 +102,23 @@ class Gate:
         )
         for name in settings.checks:
             setattr(verdict, name, getattr(self, name)())
+        if self._reads_claims:
+            verdict.judge, verdict.doubts = self._review.judge, self._doubts()
+            verdict.failures += self._review.failures
         if verdict.factcheck:
             verdict.claims = case.outcomes = self._outcomes
             states = [claim.state for claim in verdict.claims]
             verdict.coverage = Coverage(**{state: states.count(state) for state in Coverage.model_fields})  # type: ignore[arg-type]
-        verdict.judge = self._judge
         verdict.added = [self._added(name, check) for name, check in added_checks(settings).items()]
         try:
             verdict.highlights = find_highlights(case)
         except Exception as error:
             verdict.cautions.append(f"the report's urgent items could not be listed: {_cause(error)}")
         return mark_accepted(verdict, settings.accepted)
+
+    @property
+    def _reads_claims(self) -> bool:
+        return bool({"factcheck", "logic"}.intersection(self.case.settings.checks))
 
     def _is_used(self, document: Document) -> bool:
         return bool(document.unread) and (
@@ -115,37 +134,72 @@ class Gate:
 
     @cached_property
     def _freshness(self) -> FreshnessResult:
+        claims = self._review.claims if self._reads_claims else {}
+        is_judged = any(assessment.is_read_by_judge for assessment in claims.values()) and not self._review.judge.error
+        cited = {claim: assessment.documents for claim, assessment in claims.items()} if is_judged else None
         try:
-            return check_freshness(self.case)
+            return check_freshness(self.case, cited)
         except Exception as error:
             return FreshnessResult(agent=self.case.settings.agent, checked_at=self.case.now, error=_cause(error))
 
     @cached_property
-    def _ledger(self) -> Ledger:
-        ledger = Ledger()
-        if self._failures():
-            self._errors = dict.fromkeys(_BOTH, self._failures()[0])
-            return ledger
-        for prover, checks in _PROVERS:
-            try:
-                prover(self.case, ledger)
-            except Exception as error:
-                self._errors |= dict.fromkeys(checks, _cause(error))
-        self._judge = consult(self.case, ledger)
-        _name_rows(self.case, ledger)
-        _name_sections(self.case, ledger)
-        return ledger
+    def _review(self) -> Review:
+        case = self.case
+        if failures := self._failures():
+            self._errors = {"factcheck": failures[0], "logic": failures[0]}
+            return Review()
+        facts: Assessments = self._guarded("factcheck", lambda: check_facts(case), {})
+        sums: Assessments = self._guarded("logic", lambda: check_arithmetic(case), {})
+        claims = {claim: combine([facts.get(claim, UNREAD), sums.get(claim, UNREAD)]) for claim in case.report.claims}
+        rules: list[RuleResult] = []
+        if "logic" in case.settings.checks:
+            rules = self._guarded("logic", lambda: check_rules(case, claims), rules)
+        if "factcheck" in self._errors:  # the readers of the fact-check also recalculate
+            self._errors.setdefault("logic", self._errors["factcheck"])
+        return consult(case, Review(claims, rules))
+
+    def _guarded(self, check: CheckName, work: Callable[[], T], fallback: T) -> T:
+        try:
+            return work()
+        except Exception as error:
+            self._errors[check] = _cause(error)
+            return fallback
+
+    @cached_property
+    def _findings(self) -> list[ClaimFinding]:
+        return [
+            found.model_copy(update={"context": _context(self.case, claim, found)})
+            for claim, assessment in self._review.claims.items()
+            for found in assessment.findings
+        ]
+
+    def _doubts(self) -> list[Doubt]:
+        checks, review = self.case.settings.checks, self._review
+        doubts = [doubt for found in review.claims.values() for doubt in found.doubts]
+        doubts += [doubt for rule in review.rules for doubt in rule.doubts]
+        wanted = [doubt for doubt in doubts if ("logic" if doubt.type else "factcheck") in checks]
+        return sorted(wanted, key=lambda doubt: -doubt.weight)
 
     @cached_property
     def _outcomes(self) -> list[ClaimResult]:
-        return [self._ledger.result(claim) for claim in self.case.report.claims]
+        review = self._review
+        breaches = [found for rule in review.rules for found in rule.findings.values() if found.span]
+
+        def with_breaches(claim: Claim, assessment: Assessment) -> Assessment:
+            within = [found for found in breaches if found.span and claim.span[0] <= found.span[0] < claim.span[1]]
+            return replace(assessment, findings=[*assessment.findings, *within]) if within else assessment
+
+        claims = self.case.report.claims
+        return [
+            claim_result(self.case, claim, with_breaches(claim, review.claims.get(claim, UNREAD))) for claim in claims
+        ]
 
     def _common(self, check: CheckName) -> dict[str, Any]:
         return {
             "agent": self.case.settings.agent,
             "checked_at": self.case.now,
+            "judge_error": self._review.judge.error,
             "error": self._errors.get(check),
-            "judge_error": self._judge.error,
         }
 
     def _added(self, name: str, check: Callable[[Case], AddedResult]) -> AddedResult:
@@ -155,23 +209,14 @@ class Gate:
             return AddedResult(name=name, agent=self.case.settings.agent, checked_at=self.case.now, error=_cause(error))
 
 
-def _name_rows(case: Case, ledger: Ledger) -> None:
-    """A cell's finding reads the same in any row, so it is told which row it is in."""
-    for block in case.report.blocks:
-        names = [claim for claim in block.claims if claim.label and claim.stance != "filler"][:1]
-        for claim in block.claims if names else ():
-            for finding in ledger.flags_at(claim.span) if claim is not names[0] else ():
-                finding.context = names[0].text[:80]
-
-
-def _name_sections(case: Case, ledger: Ledger) -> None:
-    """Likewise a sentence that cites no source, under any heading. The report's title tells nothing apart."""
-    for block in case.report.blocks:
-        above = block.parent or (block.headings[-1] if block.headings else None)
-        if above and (block.parent or above is not case.report.blocks[0]):
-            for finding in (found for claim in block.claims for found in ledger.flags_at(claim.span)):
-                if not finding.context and not any(item.source for item in finding.evidence):
-                    finding.context = above.text[:80]
+def _context(case: Case, claim: Claim, finding: ClaimFinding) -> str:
+    """A cell's finding reads the same in any row, and one that cites no source under any heading: so say which."""
+    block = claim.block
+    if claim.label and (name := block.claims[0]) is not claim:
+        return name.text[:80]
+    above = block.parent or (block.headings[-1] if block.headings else None)
+    is_title = above is case.report.blocks[0] and not block.parent
+    return above.text[:80] if above and not is_title and not any(item.source for item in finding.evidence) else ""
 
 
 def _cause(error: BaseException) -> str:

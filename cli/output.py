@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from qualitygate.verdict import Badge, Evidence, Finding, Verdict
 
 _COLOURS = {"green": 32, "yellow": 33, "red": 31}
+_MOST_DOUBTS = 10
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
 
@@ -36,6 +37,8 @@ def _proof(evidence: Evidence) -> str:
 
 def print_verdict(verdict: Verdict) -> None:
     print(f"{coloured(verdict.badge)} {verdict.agent} ({verdict.decision}) {verdict.basis}")
+    if verdict.badge == "yellow":
+        print(f"  {verdict.headline}.")
     lines = [f"  FAILED {failure}" for failure in verdict.failures]
     for name, result in verdict.results.items():
         for finding in result.findings:
@@ -50,6 +53,11 @@ def print_verdict(verdict: Verdict) -> None:
             ]
             lines += [f"      {proof}" for proof in map(_proof, finding.evidence[:3]) if proof not in finding.truth]
         lines += [f"  note: {note}" for note in result.notes]
+    for doubt in verdict.doubts[:_MOST_DOUBTS]:
+        lines += [f"  DOUBT {doubt.said or 'something may be left out'}", f"    ? {doubt.why}"]
+        lines += [f"      {proof}" for proof in map(_proof, doubt.evidence[:2]) if proof not in doubt.why]
+    if (more := len(verdict.doubts) - _MOST_DOUBTS) > 0:
+        lines.append(f"  and {more} more doubts; --json lists them all")
     for line in [*lines, *(f"  not checked: {gap}" for gap in verdict.gaps)]:
         print(printable(line))
 
@@ -61,8 +69,10 @@ def _literal(text: str) -> str:
 
 def as_markdown(verdict: Verdict) -> str:
     lines = [f"## {verdict.decision}: {_literal(verdict.agent)} is {verdict.badge}", "", _literal(verdict.basis), ""]
+    lines += [f"{verdict.headline}.", ""] * (verdict.badge == "yellow")
     lines += [f"- Failed: {_literal(failure)}" for failure in verdict.failures]
     lines += [f"- Not checked: {_literal(gap)}" for gap in verdict.gaps]
+    lines += [f"- Doubt: {_literal(each.said)} {_literal(each.why)}" for each in verdict.doubts[:_MOST_DOUBTS]]
     if verdict.findings:
         lines += ["", "| Severity | Check | The report says | Found | Evidence |", "|---|---|---|---|---|"]
     for name, result in verdict.results.items():

@@ -8,7 +8,7 @@ from typing import Literal
 from qualitygate.accepted import acceptances, verdict_today
 from qualitygate.errors import GateError
 from qualitygate.likeness import fingerprint, labels, likeness, size, source_of
-from qualitygate.settings.learning import Acceptance
+from qualitygate.settings.learning import WORDING, Acceptance
 from qualitygate.store import Run, Store, digest
 from qualitygate.verdict import Finding
 
@@ -105,5 +105,6 @@ def _entries(
             source=source_of(finding),
             labels=labels(finding),
             size=size(finding),
+            wording=WORDING,
         )
     return list(entries.values())

@@ -5,7 +5,8 @@ from typing import Literal
 
 from qualitygate.journal import Journal
 from qualitygate.likeness import fingerprint, labels, likeness, size, source_of
-from qualitygate.settings.learning import Acceptance
+from qualitygate.rewording import is_same_fault, was_about
+from qualitygate.settings.learning import WORDING, Acceptance
 from qualitygate.store import Run, Store
 from qualitygate.verdict import SEVERITY_RANK, Finding, StaleItem, Verdict
 
@@ -24,6 +25,9 @@ def load_accepted(store: Store, agent: str) -> list[Acceptance]:
 def mark_accepted(verdict: Verdict, accepted: list[Acceptance]) -> Verdict:
     """Sets `accepted`, in place, on each finding that the user has accepted."""
     _mark(verdict, accepted)
+    # What 0.1.0 flagged may be only a doubt today.
+    older = [each for each in accepted if each.wording < WORDING]
+    verdict.doubts = [doubt for doubt in verdict.doubts if not any(was_about(each, doubt.said) for each in older)]
     return verdict
 
 
@@ -54,17 +58,25 @@ def _match(findings: list[Finding], accepted: list[Acceptance]) -> list[tuple[Fi
     by_likeness: dict[str, list[Acceptance]] = defaultdict(list)
     for acceptance in accepted:
         by_likeness[acceptance.likeness or acceptance.code].append(acceptance)
+    older = [each for each in accepted if each.wording < WORDING]
     used: Counter[str] = Counter()
     matches = []
     for finding in findings:
         candidates = by_likeness.get(likeness(finding), []) + by_likeness.get(finding.code, [])
         fitting = [each for each in candidates if used[each.id] < each.count and _covers(each, finding)]
+        fitting += [each for each in older if used[each.id] < each.count and _covered_before(each, finding)]
         # The tightest fit first, which leaves the roomier entries for the larger faults.
         match = min(fitting, key=lambda each: (each.kind == "waiver", each.size or 0), default=None)
         if match and match.kind != "waiver":
             used[match.id] += 1
         matches.append((finding, match))
     return matches
+
+
+def _covered_before(acceptance: Acceptance, finding: Finding) -> bool:
+    is_of_source = acceptance.kind != "waiver" or acceptance.source in ("", source_of(finding))
+    is_no_graver = SEVERITY_RANK[finding.severity] <= SEVERITY_RANK[acceptance.severity]
+    return is_of_source and is_no_graver and is_same_fault(acceptance, finding)
 
 
 def _covers(acceptance: Acceptance, finding: Finding) -> bool:

@@ -30,8 +30,11 @@ def likeness(finding: Finding) -> str:
     if isinstance(finding, StaleItem):
         return _hash(finding.code, finding.field)
     description = finding.description if isinstance(finding, LogicIssue) else ""
-    masked = (_NUMBER.sub("#", text) for text in (finding.said, finding.truth, description))
-    return _hash(finding.code, finding.context, *masked)
+    return _hash(finding.code, finding.context, *map(masked, (finding.said, finding.truth, description)))
+
+
+def masked(text: str) -> str:
+    return _NUMBER.sub("#", text)
 
 
 def source_of(finding: Finding) -> str:
@@ -58,7 +61,7 @@ def labels(finding: Finding) -> list[str]:
     at_fault = _at_fault(finding)
     return [
         figure.text
-        for figure in _figures(finding.said)
+        for figure in figures_in(finding.said)
         if figure.form == "id" or (figure.unit == "plain" and figure.step == 1 and figure.value not in at_fault)
     ]
 
@@ -72,10 +75,10 @@ def _at_fault(finding: Finding) -> set[Decimal]:
 
 
 def _values(*texts: str) -> set[Decimal]:
-    return {figure.value for text in texts for figure in _figures(text) if figure.form != "id"}
+    return {figure.value for text in texts for figure in figures_in(text) if figure.form != "id"}
 
 
-def _figures(text: str) -> "list[Figure]":
+def figures_in(text: str) -> "list[Figure]":
     from qualitygate.text.figures import find_figures
 
     return find_figures(text)

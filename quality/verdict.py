@@ -4,7 +4,7 @@ import hashlib
 from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, computed_field
+from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 FORMAT_VERSION = 1
 
@@ -21,6 +21,14 @@ CHECKS: tuple[CheckName, ...] = ("freshness", "factcheck", "logic")
 BADGES_WORST_FIRST: tuple[Badge, ...] = ("red", "yellow", "green")
 SEVERITY_RANK: dict[Severity, int] = {"MINOR": 0, "WARNING": 1, "MAJOR": 2, "CRITICAL": 3}
 _DECISIONS: dict[Badge, str] = {"green": "APPROVE", "yellow": "WARNING", "red": "BLOCK"}
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def finding_id(code: str, context: str, said: str, truth: str) -> str:
+    return hashlib.sha256(f"{code}\0{context}\0{said}\0{truth}".encode()).hexdigest()[:10]
 
 
 class Model(BaseModel):
@@ -66,7 +74,7 @@ class Finding(Model):
     @property
     def id(self) -> str:
         """The same for the same fault in another run, and different for any other."""
-        return hashlib.sha256(f"{self.code}\0{self.context}\0{self.said}\0{self.truth}".encode()).hexdigest()[:10]
+        return finding_id(self.code, self.context, self.said, self.truth)
 
     @property
     def badge(self) -> Badge:
@@ -204,7 +212,7 @@ class ClaimResult(Model):
     span: Span
     state: ClaimState
     decided_by: Decider | None = None
-    """None for a claim that neither code nor a judge examined."""
+    """None for an unconfirmed claim that rules out green: no judge has read it, or it holds a figure or a date."""
     evidence: list[Evidence] = []
     open_words: list[str] = []
     """Of an unconfirmed claim: the words that nothing settled. Empty where that is all of it."""
@@ -217,6 +225,8 @@ class Doubt(Model):
 
     span: Span | None
     why: str
+    said: str = ""
+    """The claim that it lies in."""
     evidence: list[Evidence] = []
     """The nearest that the sources have."""
     type: IssueType | None = None
@@ -224,6 +234,8 @@ class Doubt(Model):
     code: str = ""
     """The mechanism that raised it."""
     decided_by: Decider = "code"
+    weight: float = Field(default=0, exclude=True)
+    """Orders the doubts of one report, the heaviest first."""
 
 
 class Coverage(Model):
@@ -311,9 +323,9 @@ class Verdict(Model):
             gaps.append("no check ran")
         if self.factcheck:
             confirmed, factual = self.coverage.confirmed, self.coverage.factual - self.coverage.flagged
-            if unexamined := sum(claim.state == "unconfirmed" and not claim.decided_by for claim in self.claims):
-                gaps.append(f"neither code nor a judge examined {unexamined} of the factual claims")
-            if confirmed < self.min_confirmed * factual:
+            if any(claim.state == "unconfirmed" and not claim.decided_by for claim in self.claims):
+                gaps.append(f"{self.coverage.unconfirmed} of {self.coverage.factual} claims could not be confirmed")
+            elif confirmed < self.min_confirmed * factual:
                 gaps.append(f"only {confirmed} of {self.coverage.factual} factual claims are confirmed")
         return list(dict.fromkeys(gaps))
 

@@ -8,8 +8,6 @@ from tempfile import TemporaryDirectory
 from support import NOW, write
 
 from qualitygate.checks.case import Case
-from qualitygate.checks.ledger import Ledger
-from qualitygate.checks.market.prover import prove_portfolio
 from qualitygate.rules import load_rules
 from qualitygate.settings.checks import CheckSettings
 from qualitygate.sources.reading import list_files, read_sources
@@ -66,9 +64,3 @@ def case_of(report, files=BOOK, *, rules="", now=NOW, timezone="America/New_York
     settings = CheckSettings(agent="test", kind=kind, timezone=timezone, judge="none", **settings)
     moment = datetime.fromisoformat(now).astimezone(settings.zone)
     return Case(parse_report(report, "report.md"), sources, rules, settings, moment)
-
-
-def proved(report, files=BOOK, rules=RULES, **options):
-    case, ledger = case_of(report, files, rules=rules, **options), Ledger()
-    prove_portfolio(case, ledger)
-    return case, ledger

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from qualitygate.checks.case import Case
-from qualitygate.checks.ledger import overlap
 from qualitygate.errors import GateError
 from qualitygate.files import read_toml
 from qualitygate.settings.gates import EvidenceSettings
 from qualitygate.text.claims import Claim
-from qualitygate.verdict import AddedFinding, AddedResult, Evidence, Span
+from qualitygate.verdict import AddedFinding, AddedResult, Evidence, Span, overlap
 
 _QUOTATION = re.compile(
     r'^[ \t]*(```|~~~)(?s:.*?)(?:^[ \t]*\1|\Z)|^[ \t]*>.*|`[^`\n]{1,300}`|“[^”\n]{1,300}”|"[^"\n]{1,300}"'

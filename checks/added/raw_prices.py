@@ -8,7 +8,8 @@ from qualitygate.portfolio.build import Holding, Portfolio
 from qualitygate.text.claims import Claim
 from qualitygate.text.figures import Figure, find_figures
 from qualitygate.text.vocabulary import word_set
-from qualitygate.text.words import direction, is_negated, words
+from qualitygate.text.wording import direction, is_negated, reservations
+from qualitygate.text.words import words
 from qualitygate.verdict import AddedFinding, AddedResult, ClaimResult
 
 _CHANGE = word_set("change chg move moved return gain loss day daily today")
@@ -35,7 +36,7 @@ def verify_changes(case: Case) -> AddedResult:
     for claim in case.report.claims:
         outcome = outcomes.get(claim.span)
         # One fault gives one finding.
-        if claim.stance != "fact" or (outcome and outcome.state == "flagged"):
+        if reservations(claim.text) or (outcome and outcome.state in ("flagged", "exempt")):
             continue
         for figure in claim.figures:
             if figure.unit != "percent" or abs(figure.value) <= limit:

@@ -1,1 +1,1 @@
-"""The logic audit: rules, priorities, counts, and whether the report agrees with itself."""
+"""The logic audit: is the arithmetic right, and does the report keep the rules?"""

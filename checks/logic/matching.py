@@ -4,12 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from qualitygate.checks.case import Case
-from qualitygate.checks.logic.phrases import has
-from qualitygate.checks.logic.vocabulary import CALL_OUTS
 from qualitygate.errors import GateError
 from qualitygate.portfolio.model import Holding
 from qualitygate.rules import Rule, Undecided, Value
 from qualitygate.sources.model import Document
+from qualitygate.text.figures import show
 from qualitygate.verdict import Evidence
 
 _KINDS = {"message": ("message",), "article": ("article", "text")}
@@ -49,6 +48,14 @@ class Outcome:
     facts: dict[Item, str] = field(default_factory=dict)
     """For each item that a query matched, the values that it gave, such as `wind kph is 72`."""
 
+    def why_it_matches(self, item: Item) -> str:
+        values = self.facts.get(item, "")
+        if isinstance(item, Holding) and self.rule.condition:
+            numbers = {name: item[name].number for name in self.rule.condition.fields}
+            values = ", ".join(f"{name} is {show(number)}" for name, number in numbers.items() if number is not None)
+        grounds = "; ".join(filter(None, [values, self.rule.when]))
+        return f"{item.label[:120]} matches the rule “{self.rule.say}”" + f" ({grounds})" * bool(grounds)
+
     def evidence(self, item: Item) -> list[Evidence]:
         """The rule, and what in the sources it was tested on."""
         found = [rule_evidence(self.rule)]
@@ -62,15 +69,6 @@ class Outcome:
 def rule_matches(case: Case) -> list[Outcome]:
     """One outcome for each rule that `has_test`, in the file's order; rules with `check = false` too."""
     return case.derive(_test_rules)
-
-
-def alert_outcomes(case: Case) -> list[Outcome]:
-    return [outcome for outcome in rule_matches(case) if outcome.rule.then == "alert" and outcome.rule.check]
-
-
-def unwritten_alert_rules(case: Case) -> list[Rule]:
-    """The rules without a test that could call for an alert."""
-    return [r for r in case.rules if not r.has_test and (r.then == "alert" or has(CALL_OUTS, r.say))]
 
 
 def rule_evidence(rule: Rule) -> Evidence:

@@ -8,6 +8,9 @@ from pydantic import BeforeValidator, Field
 from qualitygate.settings.base import Settings, Strings
 from qualitygate.verdict import Severity
 
+WORDING = 2
+"""See `Acceptance.wording`."""
+
 
 def _without_percent_sign(value: Any) -> Any:
     return value.strip().removesuffix("%") if isinstance(value, str) else value
@@ -60,3 +63,5 @@ class Acceptance(Settings):
     """How bad it was, where that can be measured: hours of age, or the relative error."""
     count: int = 1
     """How many such findings it covers in one report."""
+    wording: int = 1
+    """Which wording of findings its keys were made from. 1 is that of 0.1.0, whose mechanisms had other names."""

@@ -93,7 +93,8 @@ class QueryResult:
         value = self.rows[row][column] if self.rows else None
         label = self.rows[row][0] if column and len(self.rows) > 1 else None
         subject = f"{label}: " if isinstance(label, str) else ""
-        arithmetic = f"{subject}{self.query.in_words(column)}"[:600] + f" = {readable(value)}"
+        outcome = f": {'true' if value else 'false'}" if self.query.is_test(column) else f" = {readable(value)}"
+        arithmetic = f"{subject}{self.query.in_words(column)}"[:600] + outcome
         return Evidence(source=", ".join(view.name for view in self.views), arithmetic=arithmetic, query=self.sql)
 
     def evidence(self, row: int = 0) -> list[Evidence]:

@@ -23,6 +23,7 @@ def portfolio_views(portfolio: Portfolio) -> list[View]:
     watched = [item for item in portfolio.instruments if item not in held and item["price"]]
     is_valued = any(holding["value"] for holding in holdings)
     currency = f", values in {portfolio.currency}" if is_valued and portfolio.currency else ""
+    currency += ", day_gain at today's rates" * any(holding.fx.value != 1 for holding in holdings)
     views = [
         _view("holdings", f"worked out by code{currency}", [_row(each, portfolio) for each in holdings], holdings),
         _view("watched", "priced but not held", [_row(each, portfolio) for each in watched], watched),

@@ -52,6 +52,24 @@ class Query:
         return bool(self._tree.args.get("order"))
 
     @property
+    def gives_sizes(self) -> bool:
+        """Whether it turns a fall into a positive number, as `abs(x)`, `-x` and `1 - x` do."""
+        from_a_constant = any(isinstance(each.this, exp.Literal) for each in self._tree.find_all(exp.Sub))
+        return from_a_constant or bool(self._tree.find(exp.Abs, exp.Neg))
+
+    def is_constant(self, column: int) -> bool:
+        """Whether no table went into that column, as in `select 79 from orders`."""
+        chosen = self._tree.expressions
+        return column < len(chosen) and not chosen[column].find(exp.Column, exp.Star, exp.AggFunc)
+
+    def is_test(self, column: int) -> bool:
+        """Whether that column is a comparison, or the least or most of several. It gives 1 where it is true."""
+        chosen = [each.unalias().unnest() for each in self._tree.expressions]
+        tested = chosen[column] if column < len(chosen) else None
+        tested = tested.this.unnest() if isinstance(tested, exp.Min | exp.Max) else tested
+        return isinstance(tested, exp.Predicate | exp.Connector | exp.Not)
+
+    @property
     def terms(self) -> list[Decimal]:
         """The numbers that it calculates with."""
         return [number for number, is_bound in self._numbers() if not is_bound]

@@ -121,7 +121,7 @@ def _value(value: object) -> SqlValue:
     return value if isinstance(value, str) else None
 
 
-def _as_number(value: object) -> object:
+def _as_number(value: SqlValue) -> float | None:
     return None if isinstance(value, str) else value
 
 

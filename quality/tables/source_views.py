@@ -197,14 +197,14 @@ def _events(documents: Sequence[Document], now: datetime) -> View:
 def _fields(documents: Sequence[Document]) -> View:
     """The values that stand outside any list in a data file."""
     lone = (
-        (document, passage.place, *passage.text.split(": ", 1))
+        (document, passage.place, passage.text.partition(": ")[0], passage.text.partition(": ")[2])
         for document in documents
         if document.kind == "data"
         for passage in document.passages
         if ": " in passage.text
     )
     beside = ((d, key, key, value) for d in documents for table in d.tables for key, value in table.context.items())
-    found = list(dict.fromkeys([*lone, *beside]))
+    found: list[tuple[Document, str, str, str]] = list(dict.fromkeys([*lone, *beside]))
 
     def record(document: Document, _: str, name: str, text: str) -> Record:
         number = parse_number(text)

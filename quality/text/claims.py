@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from qualitygate.text.dates import DateMention, find_dates
 from qualitygate.text.figures import Figure, find_figures, scaled_by_label
 from qualitygate.text.formats import ReportFormat
-from qualitygate.text.stance import Stance, is_asserted, stance_of
 from qualitygate.text.words import is_english, stems
 from qualitygate.verdict import Span
 
 BlockKind = Literal["heading", "paragraph", "item", "row", "object"]
+_SHORT_CELL = 40
 
 
 @dataclass(eq=False)
@@ -34,6 +35,11 @@ class Claim:
         end = len(self.text) if end is None else end
         return self.starts[min(start, len(self.text) - 1)], self.ends[max(min(end, len(self.text)) - 1, 0)]
 
+    @property
+    def said(self) -> str:
+        """As a reader would quote it: a short cell with its heading."""
+        return f"{self.label}: {self.text}" if self.label and len(self.text) < _SHORT_CELL else self.text
+
     @cached_property
     def span(self) -> Span:
         return self.locate()
@@ -48,17 +54,14 @@ class Claim:
         return [scaled_by_label(figure, self.label) if figure.text == self.text else figure for figure in figures]
 
     @cached_property
-    def stems(self) -> frozenset[str]:
-        return frozenset(stems(self.text))
+    def parts(self) -> list[Figure | DateMention]:
+        """Its figures, dates and times, in order."""
+        found: list[Figure | DateMention] = [*self.figures, *self.dates]
+        return sorted(found, key=lambda part: part.start)
 
     @cached_property
-    def stance(self) -> Stance:
-        headings = [heading.text for heading in self.block.headings]
-        return stance_of(self.text, self.label, headings, self.block.kind == "heading")
-
-    def asserts(self, at: int) -> bool:
-        """Whether what stands at that offset is given as a fact."""
-        return self.stance == "fact" or (self.stance != "filler" and is_asserted(self.text, at))
+    def stems(self) -> frozenset[str]:
+        return frozenset(stems(self.text))
 
 
 @dataclass(eq=False)
@@ -96,6 +99,28 @@ class Report:
     @cached_property
     def claims(self) -> list[Claim]:
         return sorted((claim for block in self.blocks for claim in block.claims), key=lambda claim: claim.span)
+
+    @cached_property
+    def lead_ins(self) -> dict[Block, Block]:
+        """For each item or row, the paragraph just above its list or table."""
+        firsts: dict[int, Block] = {}
+        for above, block in pairwise([None, *self.blocks]):
+            if block and block.group and block.group not in firsts:
+                firsts[block.group] = above or block
+        found = ((block, firsts[block.group]) for block in self.blocks if block.group)
+        return {block: above for block, above in found if above.kind == "paragraph"}
+
+    @cached_property
+    def position_in_block(self) -> dict[Claim, int]:
+        return {claim: at for block in self.blocks for at, claim in enumerate(block.claims)}
+
+    def surroundings(self, block: Block) -> list[Block]:
+        """What a block stands under, innermost first: the items that hold it, its lead-in and its headings."""
+        holders = [block]
+        while holders[-1].parent:
+            holders.append(holders[-1].parent)
+        lead_in = self.lead_ins.get(holders[-1])
+        return [*holders[1:], *([lead_in] if lead_in else []), *reversed(block.headings)]
 
     @cached_property
     def is_english(self) -> bool:

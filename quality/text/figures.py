@@ -339,3 +339,11 @@ def show(value: Decimal, places: int | None = None) -> str:
     if value and abs(value) < 1:
         return f"{value:.{min(12, 2 - value.adjusted())}f}".rstrip("0").rstrip(".")
     return f"{value:,.2f}".removesuffix(".00")
+
+
+_DECIMAL_COMMA = re.compile(r"\d,\d{1,2}(?![\d,])")
+_DECIMAL_POINT = re.compile(r"(?<![\d.])\d[\d,]{0,20}\.\d{1,2}(?![\d.])")
+
+
+def uses_decimal_comma(text: str) -> bool:
+    return len(_DECIMAL_COMMA.findall(text)) > len(_DECIMAL_POINT.findall(text))

@@ -5,6 +5,7 @@ import re
 from qualitygate.errors import GateError
 from qualitygate.limits import MAX_REPORT_NUMBERS
 from qualitygate.text.claims import Report
+from qualitygate.text.figures import uses_decimal_comma
 from qualitygate.text.formats import format_of, is_plain_text
 from qualitygate.text.html_report import read_html
 from qualitygate.text.json_report import read_json
@@ -13,8 +14,6 @@ from qualitygate.text.outline import Outline
 
 _READERS = {"json": read_json, "html": read_html, "markdown": read_markdown}
 _NUMBER = re.compile(r"\d[\d.,:]*")
-_DECIMAL_COMMA = re.compile(r"\d,\d{1,2}(?![\d,])")
-_DECIMAL_POINT = re.compile(r"(?<![\d.])\d[\d,]{0,20}\.\d{1,2}(?![\d.])")
 
 
 def parse_report(text: str, name: str = "") -> Report:
@@ -31,7 +30,3 @@ def parse_report(text: str, name: str = "") -> Report:
         for claim in prose:
             claim.decimal_comma = True
     return report
-
-
-def uses_decimal_comma(text: str) -> bool:
-    return len(_DECIMAL_COMMA.findall(text)) > len(_DECIMAL_POINT.findall(text))

@@ -172,3 +172,27 @@ MULTIPLES = {
     }.items()
     for word in words.split()
 }
+
+RESERVATIONS = word_set("""
+    if unless until provided pending assuming subject_to up_to at_most at_least as_much_as as_many_as may might could
+    would claim claims claimed allege alleges alleged allegedly accused argue argues argued reportedly rumour rumours
+    rumor rumors rumoured rumored unconfirmed proposed proposes proposal plans planned considering expects expected
+    hopes estimated believes suspected denied denies myth myths
+""")
+"""These keep a sentence from stating a thing outright. A claim that drops one says more than its source."""
+PERIODS = word_set("""
+    week weeks weekly weekend month months monthly quarter quarterly year years yearly annual ytd mtd qtd wtd since ago
+    days sessions overnight premarket pre-market after-hours after_hours intraday earlier previous prior purchase bought
+    cost overall all-time inception
+""")
+"""These name another stretch of time than the newest day."""
+LAYOUT_WORDS = word_set("""
+    good morning afternoon evening daily today hello hi brief briefing digest report summary overview update roundup
+    news headlines stories mail email inbox messages triage portfolio holdings positions prices market markets snapshot
+    performance account data calendar schedule agenda tasks weather sources details notes note other rest latest only
+    alert alerts p priority urgent high medium low fyi action actions items takeaways highlights key top glance
+""")
+"""A heading or lead-in made of these alone arranges the report, and states nothing."""
+OWN_RATINGS = word_set("# no. confidence relevance importance urgency priority sentiment conviction")
+ALERT_WORDS = word_set("alert alerts alarm alarms warning warnings 🚨 ⚠ alerte alertes alerta alertas warnung 警报")
+URGENT_WORDS = word_set("urgent critical immediate act_now do_now do_first top_priority dringend urgente 紧急")

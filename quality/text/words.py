@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from Stemmer import Stemmer
 
-from qualitygate.text.vocabulary import ENGLISH_MARKERS, FALLS, FOREIGN_MARKERS, FUNCTION_WORDS, NEGATIONS, RISES
+from qualitygate.text.vocabulary import ENGLISH_MARKERS, FOREIGN_MARKERS, FUNCTION_WORDS
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"
 WORD = re.compile(rf"\d+(?:[.,]\d+)*|[{_UNSPACED}]+|[^\W\d_{_UNSPACED}]+(?:['’]t\b)?|[▲▼↑↓⬆⬇📈📉]")
@@ -32,7 +32,7 @@ def words(text: str) -> list[str]:
     return WORD.findall(text.lower().replace("’", "'"))
 
 
-def plain(text: str) -> str:
+def bare_words(text: str) -> str:
     """The words alone, for comparing wording whatever the punctuation."""
     return " ".join(WORD.findall(fold(text)))
 
@@ -55,16 +55,6 @@ def stems_of_word(word: str) -> tuple[str, ...]:
 def stems(text: str) -> list[str]:
     """The content words and numbers, in order."""
     return [stem for word in words(text) for stem in stems_of_word(word)]
-
-
-def direction(text: str) -> int:
-    """1 where the text speaks only of a rise, -1 only of a fall, else 0."""
-    found = set(words(text))
-    return bool(found & RISES) - bool(found & FALLS)
-
-
-def is_negated(text: str) -> bool:
-    return not NEGATIONS.isdisjoint(words(text))
 
 
 def is_english(text: str) -> bool:

@@ -19,8 +19,8 @@ def test_a_crashed_check_is_named_and_never_green_and_the_others_go_on(tmp_path,
     assert "broken" in verdict.freshness.error
 
 
-def test_findings_stand_when_another_prover_crashes(tmp_path, monkeypatch):
-    monkeypatch.setattr(gate, "_PROVERS", [(crash, ("logic",)), *gate._PROVERS])
+def test_findings_stand_when_another_check_crashes(tmp_path, monkeypatch):
+    monkeypatch.setattr(gate, "check_arithmetic", crash)
     verdict = check(tmp_path, "The ferry carried 5,300 riders.", NOTE)
     assert (verdict.badge, verdict.logic.status, len(verdict.factcheck.findings)) == ("red", "FAIL", 1)
 

@@ -10,7 +10,8 @@ FILES = {
     "right.md": "The ferry carried 4,100 riders.",
     "wrong.md": "The ferry carried 5,300 riders \x1b[2J![x](y) | @all.",
     "open.md": "The ferry is being sold.",
-    "sources/note.md": "---\npublished: 2026-03-10T20:00:00-04:00\n---\nThe ferry carried 4,100 riders.",
+    "sources/note.md": "---\npublished: 2026-03-10T20:00:00-04:00\n---\nThe ferry carried 4,100 riders."
+    "\n\nThe ferry carried 4,100 riders \x1b[2J![x](y) | @all.",
     "bad.toml": "[[rule]\n",
 }
 OPTIONS = ["--source", "sources", "--judge", "none", "--now", NOW, "--timezone", "Pacific/Honolulu"]

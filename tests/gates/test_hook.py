@@ -162,7 +162,7 @@ def test_the_agents_sources_are_read_as_in_a_run(hook, home, policy, is_stale):
     config = f'judge = "none"\n[agents.claude-code]\nsources = [{{ path = "in/*.csv"{policy} }}]\n'
     write(home, {"qualitygate.toml": config, "in/a.csv": "date,pier,visitors\n2020-01-06,North,388\n"})
     status, answer = hook("stop", last_assistant_message="North pier had 388 visitors.")
-    assert (status, "WARNING" in str(answer)) == (0, is_stale)
+    assert (status, "WARNING " in str(answer).replace("(WARNING)", "")) == (0, is_stale)
 
 
 def test_a_command_that_timed_out_into_the_background_is_no_run(hook, tmp_path):

@@ -1,14 +1,18 @@
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from stored_runs import command, configure, keep, morning, section, stale, verdict_of, wrong
+from support import NOW, check
 
 from qualitygate.accepted import load_accepted, mark_accepted
 from qualitygate.learning.dismissals import _entries, dismiss
+from qualitygate.settings.learning import Acceptance
 from qualitygate.store import Run, Store
 from qualitygate.verdict import AddedFinding, AddedResult
 
@@ -62,7 +66,7 @@ def test_the_next_check_remembers_and_an_undo_reaches_it(tmp_path, capsys):
 
 def test_a_dismissed_cell_does_not_cover_the_same_figure_in_another_row(tmp_path, capsys):
     table = "| Boat | Seats |\n|---|---|\n| Petrel | {} |\n| Gannet | {} |\n"
-    sources = {"log.txt": "The Petrel and the Gannet sail today."}
+    sources = {"log.csv": "Boat,Seats\nPetrel,388\nGannet,388\n"}
     [finding] = morning(tmp_path, table.format(412, "-"), sources).findings
     command(capsys, "dismiss", finding.id)
     assert morning(tmp_path, table.format("-", 412), sources, day=12).badge == "red"
@@ -153,12 +157,41 @@ def test_a_baseline_never_covers_more_or_larger_errors_than_it_was_given(known, 
     assert all(finding.accepted for finding in mark_accepted(verdict_of(findings(known)), baseline).findings)
 
 
-def test_a_dismissed_sentence_does_not_cover_the_same_words_about_another_subject(tmp_path, capsys):
-    report, sources = "# Brief\n\n## {}\n\nIt carried 412 people.\n", {"log.txt": "Petrel and Gannet sail today."}
-    [finding] = morning(tmp_path, report.format("Petrel"), sources).findings
-    command(capsys, "dismiss", finding.id)
-    for day, boat, mark in [(12, "Petrel", "dismissed"), (13, "Gannet", None)]:
-        assert morning(tmp_path, report.format(boat), sources, day=day).findings[0].accepted == mark
+def test_what_the_first_release_accepted_is_still_accepted(tmp_path, home):
+    shutil.copytree(Path(__file__).parent.parent / "fixtures/format-1", home, dirs_exist_ok=True)
+    stored = Store().latest("brief")
+    sources = {path.name: path.read_text() for path in stored.sources.iterdir()}
+    options = {"agent": "brief", "kind": "financial", "rules": stored.rules.read_text()}
+
+    def marks(report):
+        return [finding.accepted for finding in check(tmp_path, report, sources, **options).findings]
+
+    assert marks("Fernhill Glass closed at $43.00.\n\nFernhill Glass employs 430 people.") == [
+        "baseline",
+        "baseline",
+        "dismissed",
+    ]
+    assert marks("Fernhill Glass closed at $43.00.\n\nFernhill Glass employs 480 people.")[-1] is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "said", "is_covered"),
+    [
+        ("dismissed", "$4,700", True),
+        ("dismissed", "$4,600", False),
+        ("baseline", "$4,600", True),
+        ("baseline", "$5,900", False),
+        ("waiver", "$5,900", True),
+    ],
+)
+def test_an_acceptance_of_a_renamed_mechanism_covers_the_same_fault(tmp_path, kind, said, is_covered):
+    summary = "The portfolio is worth $4,700. → 100 × 43.00 = 4,300.00"
+    old = Acceptance(
+        id="a", kind=kind, at=NOW, code="market.arithmetic", severity="MAJOR", summary=summary, size=400 / 4300
+    )
+    sources = {"p.csv": "date,symbol,shares,close\n2026-03-10,FERN,100,43.00\n"}
+    [finding] = mark_accepted(check(tmp_path, f"The portfolio is worth {said}.", sources), [old]).findings
+    assert (finding.code, bool(finding.accepted)) == ("figure.arithmetic", is_covered)
 
 
 def test_only_a_programs_finding_may_change_its_line_number(capsys):

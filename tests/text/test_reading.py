@@ -119,21 +119,6 @@ def test_links_keep_their_place():
     assert [text[slice(*span)] for _, span in links] == ["https://example.org/a_(b)", "https://example.org/c"]
 
 
-@pytest.mark.parametrize(
-    ("text", "stance"),
-    [
-        ("The mill closed on Monday.", "fact"),
-        ("Work starts in May.", "fact"),
-        ("I would wait for the results.", "opinion"),
-        ("If it fell by 10%, you would lose $40.", "hypothetical"),
-        ("Good morning!", "filler"),
-        ("Nothing to report today.", "filler"),
-    ],
-)
-def test_stance(text, stance):
-    assert parse_report(text).claims[0].stance == stance
-
-
 @pytest.mark.parametrize("junk", ['<a x="' * 50_000, "&# ;" * 50_000, "<![odd]>"], ids=["tag", "reference", "section"])
 def test_a_malformed_page_is_read_to_its_end(junk):
     assert parse_report(f"<html><p>Start.</p>{junk} last words").claims[-1].text.endswith("last words")
@@ -155,7 +140,6 @@ PIECES = st.sampled_from(
 def test_any_text_is_read_and_every_span_lies_in_the_file(text, ending):
     text = json.dumps({"note": text}) if ending == "json" else text
     for claim in parse_report(text, f"report.{ending}").claims:
-        assert claim.stance
         for start, end in [
             claim.span,
             *(claim.locate(part.start, part.end) for part in (*claim.figures, *claim.dates)),

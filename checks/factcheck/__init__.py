@@ -1,0 +1,1 @@
+"""The fact-check: does each claim stand in the sources?"""

@@ -1,0 +1,1 @@
+"""The judges: one that follows instructions, whose answer code verifies, and the local model."""

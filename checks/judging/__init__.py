@@ -1,1 +1,0 @@
-"""Putting what code left open to a judge, and verifying its answer."""

@@ -1,1 +1,0 @@
-"""The proofs about a portfolio, one kind of claim to a file."""

@@ -1,1 +1,0 @@
-"""Checks what a report says against what its sources say in prose."""

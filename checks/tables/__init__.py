@@ -1,1 +1,0 @@
-"""Claims about source tables and series: bind to rows, columns and periods, derive, compare."""
