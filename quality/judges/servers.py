@@ -25,7 +25,7 @@ class Server:
         import requests
 
         session = requests.Session()
-        session.trust_env = not self._is_this_machine  # a proxy would take the text elsewhere
+        session.trust_env = not self.is_this_machine  # a proxy would take the text elsewhere
         if self.key:
             session.headers["Authorization"] = f"Bearer {self.key}"
         return session
@@ -71,7 +71,7 @@ class Server:
             return {}
 
     @property
-    def _is_this_machine(self) -> bool:
+    def is_this_machine(self) -> bool:
         host = urlsplit(self.address).hostname or ""
         with suppress(ValueError):
             return ip_address(host).is_loopback or ip_address(host).is_unspecified

@@ -237,7 +237,7 @@ def test_init_writes_the_choice(capsys, choice, urls, on):
 
 def test_init_asks_at_a_terminal_and_says_what_each_choice_sends():
     keyboard, terminal = pty.openpty()
-    os.write(keyboard, b"everything\nPage\n")
+    os.write(keyboard, b"none\neverything\nPage\n")
     said = subprocess.run([*COMMAND, "init"], stdin=terminal, capture_output=True, text=True, check=True).stdout
     os.close(keyboard), os.close(terminal)
     assert "No text of a report leaves this machine" in said
