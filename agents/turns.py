@@ -7,12 +7,12 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, time
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from pydantic import ValidationError
 
 from qualitygate.errors import GateError
 from qualitygate.files import make_private_folder, write_atomically
-from qualitygate.learning.runs import is_running
+from qualitygate.learning.runs import is_running, running_lock, running_marker
 from qualitygate.settings.config import Config
 from qualitygate.store import RunRecord, Store
 from qualitygate.verdict import FORMAT_VERSION, Model
@@ -30,15 +30,17 @@ class Turn(Model):
     flow_run: str | None = None
     scratch: list[Path] = []
     """Folders that the run would have removed at its end."""
+    cause: str | None = None
+    """Why it stored nothing, where it lived to say."""
 
     def save(self, store: Store) -> None:
-        write_atomically(_marker(store, self.agent), self.model_dump_json())
+        write_atomically(running_marker(store, self.agent), self.model_dump_json())
 
 
 @contextmanager
 def exclusive(config: Config, store: Store, agent: str) -> Iterator[None]:
     """Waits for any other run of the agent to end, on any machine that shares the results folder."""
-    with _lock(store, agent):
+    with running_lock(store, agent):
         _settle(config, store, agent)
         yield
 
@@ -47,20 +49,42 @@ def exclusive(config: Config, store: Store, agent: str) -> Iterator[None]:
 def running(store: Store, agent: str, flow_run: str | None) -> Iterator[Turn]:
     """The marker stays if the block is left by an exception, so that the next to look records the loss."""
     turn = Turn(agent=agent, started_at=datetime.now(UTC), host=socket.gethostname(), flow_run=flow_run)
-    turn.save(store)
+    try:
+        turn.save(store)
+    except OSError:
+        _mark_without_space(store, agent)
+        raise
     yield turn
-    _marker(store, agent).unlink(missing_ok=True)
+    running_marker(store, agent).unlink(missing_ok=True)
+
+
+def mark_lost(store: Store, agent: str, cause: str) -> None:
+    """For a run that stored nothing and may have left no marker, so that an earlier green does not stand for it."""
+    with suppress(OSError), running_lock(store, agent).acquire(blocking=False):
+        if not is_running(store, agent):
+            _mark_without_space(store, agent)
+            Turn(agent=agent, started_at=datetime.now(UTC), host=socket.gethostname(), cause=cause).save(store)
+
+
+def _mark_without_space(store: Store, agent: str) -> None:
+    """A full disk still takes an empty file."""
+    with suppress(OSError):
+        make_private_folder((marker := running_marker(store, agent)).parent)
+        marker.touch(mode=0o600)
 
 
 def settle_interrupted(config: Config, store: Store) -> list[str]:
     """Gives each run whose process has died a red verdict that says so. Returns the agents still running."""
+    store.remove_abandoned_drafts()
     alive = []
     for marker in sorted((store.folder / "running").glob("*.json")):
         try:
-            with _lock(store, marker.stem).acquire(blocking=False):
+            with running_lock(store, marker.stem).acquire(blocking=False):
                 _settle(config, store, marker.stem)
         except Timeout:
             alive.append(marker.stem)
+        except OSError:
+            continue  # The disk is still full. The marker stays, and keeps the agent red.
     return alive
 
 
@@ -104,21 +128,24 @@ def latest_record(store: Store, agent: str) -> RunRecord | None:
 
 
 def _settle(config: Config, store: Store, agent: str) -> None:
-    marker = _marker(store, agent)
+    marker = running_marker(store, agent)
     try:
         turn = Turn.model_validate_json(marker.read_bytes())
     except FileNotFoundError:
         return
     except ValidationError:
-        turn = Turn(agent=agent, started_at=datetime.now(UTC), host="an unknown machine")
+        status = marker.stat()
+        began, cause = datetime.fromtimestamp(status.st_mtime, UTC), None if status.st_size else "the disk was full"
+        turn = Turn(agent=agent, started_at=began, host="an unknown machine", cause=cause)
     stored = latest_record(store, agent)
     if not stored or stored.details.get("started_at") != turn.started_at.isoformat():
         from qualitygate.checks.api import failed_verdict  # it brings every check, which `collect` can do without
 
         settings = config.check_settings(agent)
+        ending = f"stored no result ({turn.cause})" if turn.cause else "was interrupted before it stored a result"
         reason = (
-            f"the run that began at {turn.started_at.astimezone(settings.zone):%Y-%m-%d %H:%M} on {turn.host} was "
-            "interrupted before it stored a result; `qualitygate run --all --resume` finishes the morning"
+            f"the run that began at {turn.started_at.astimezone(settings.zone):%Y-%m-%d %H:%M} on {turn.host} "
+            f"{ending}; `qualitygate run --all --resume` finishes the morning"
         )
         with store.draft() as draft:
             details = {"started_at": turn.started_at.isoformat(), "failure": "interrupted", "flow_run": turn.flow_run}
@@ -129,11 +156,3 @@ def _settle(config: Config, store: Store, agent: str) -> None:
         if folder.parent == store.folder / "drafts" or folder.name.startswith(WORKSPACE_PREFIX):
             shutil.rmtree(folder, ignore_errors=True)
     marker.unlink()
-
-
-def _marker(store: Store, agent: str) -> Path:
-    return store.folder / "running" / f"{agent}.json"
-
-
-def _lock(store: Store, agent: str) -> FileLock:
-    return FileLock(make_private_folder(store.folder / "running") / f".{agent}.lock", mode=0o600)

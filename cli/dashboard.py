@@ -28,20 +28,20 @@ def command(
     address
         Print the address of the last start, and serve nothing.
     """
-    from qualitygate.agents.turns import settle_interrupted
     from qualitygate.dashboard.address import last_address
     from qualitygate.dashboard.server import PageServer
-    from qualitygate.settings.config import load_config
+    from qualitygate.flows.lost import settle_and_publish
+    from qualitygate.settings.last_good import working_config
     from qualitygate.store import Store
 
-    settings, store = load_config(config), Store()
+    settings, store = working_config(config), Store()
     if address:
         if not (last := last_address(store)):
             raise GateError("the page has not been served yet; `qualitygate dashboard` or `qualitygate up` starts it")
         print(last.url)
         return 0
     port = settings.server.dashboard_port if port is None else port
-    settle_interrupted(settings, store)
+    settle_and_publish(settings, store)
     server = PageServer(settings, store, port, keep_key)
     print(f"Dashboard: {server.address}", flush=True)
     server.run()

@@ -57,9 +57,17 @@ def command(*agents: str, config: Path | None = None, download: Flag = False, no
 
 def _morning(config: "Config", secrets: "Secrets", notify: bool) -> Iterator["Diagnosis"]:
     from qualitygate.agents.doctor import Diagnosis
+    from qualitygate.flows.database import WHAT_IS_LOST, damaged_copy, is_corrupt
     from qualitygate.flows.notices import notifier
     from qualitygate.flows.server import free_port, running_server
+    from qualitygate.store import Store
 
+    if Store().is_full():
+        yield Diagnosis("problem", "results", "their disk is full", "free some space; `qualitygate prune` can help")
+    if is_corrupt():
+        yield Diagnosis("problem", "Prefect's database", "it is corrupt", f"the next run sets it aside; {WHAT_IS_LOST}")
+    elif damaged_copy().exists():
+        yield Diagnosis("note", "Prefect's database", f"a corrupt one was set aside as {damaged_copy()}", "delete it")
     try:
         if config.notify.heartbeat and not secrets.fill(config.notify.heartbeat).startswith(("http://", "https://")):
             raise GateError("the heartbeat is not an address that starts with https:// or http://")

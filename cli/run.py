@@ -76,16 +76,49 @@ def run_morning(
     config: "Config", names: list[str], *, resume: bool = False, notify: bool = False, private: bool = False
 ) -> tuple[list["Section"], str | None]:
     """The dashboard's sections after the flows, and what kept a result from being stored or sent."""
-    from qualitygate.flows.session import prefect_session
+    from qualitygate.agents.turns import is_done, latest_record, mark_lost
+    from qualitygate.dashboard.board import build_board
+    from qualitygate.dashboard.collect import collect
+    from qualitygate.flows.lost import raise_the_alarm
     from qualitygate.store import Store
 
     started, store = datetime.now(UTC), Store()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _leave)
+    owed = [name for name in names if not (resume and (config.paused(name) or is_done(config, store, name, started)))]
+    endings, troubles = dict[str, str](), list[str]()
+    try:
+        if store.is_full():
+            raise GateError(f"the results cannot be stored: the disk of {store.folder} is full")
+        collect(config, store, starting=owed)  # If this process is killed, the page is not left green.
+        endings, trouble = _run_flows(config, names, resume, notify, private)
+        troubles += [trouble] if trouble else []
+    except Exception as error:
+        troubles.append(_why_stopped(error))
+    # An earlier green must not stand in for a run that stored nothing.
+    lost = [name for name in owed if not (record := latest_record(store, name)) or record.checked_at < started]
+    for name in lost:
+        mark_lost(store, name, endings.get(name) or "".join(troubles[:1]))
+    if lost or (troubles and not endings):
+        try:
+            raise_the_alarm(config, store, notify=notify)
+        except GateError as error:
+            troubles.append(str(error))
+    sections = build_board(config, store).sections
+    for section in (each for each in sections if each.agent in lost and each.badge != "red"):
+        section.fail("lost", "This run stored no result")
+    troubles[:0] = [f"{name}: {endings[name]}" for name in lost if name in endings]
+    return sections, "; ".join(dict.fromkeys(troubles)) or None
+
+
+def _run_flows(
+    config: "Config", names: list[str], resume: bool, notify: bool, private: bool
+) -> tuple[dict[str, str], str | None]:
+    """How each agent's run ended, and why the collector failed, if it did."""
+    from qualitygate.flows.session import prefect_session
+
     gc.disable()  # importing Prefect makes no garbage, and scanning its objects again and again is slow
     with prefect_session(private=private):
-        from qualitygate.agents.turns import is_done
-        from qualitygate.dashboard.board import build_board
         from qualitygate.flows.collector import collector_flow
         from qualitygate.flows.morning import run_agents
 
@@ -95,10 +128,10 @@ def run_morning(
         with ThreadPoolExecutor(1) as thread:
             endings = thread.submit(copy_context().run, run_agents, config, names, resume=resume).result()
         collected = collector_flow(str(config.path), notify, return_state=True)
-    sections = build_board(config, store).sections
-    # An earlier green must not stand in for a run that stored nothing.
-    served = {each.agent for each in sections if each.record and each.record.checked_at >= started}
-    served |= {name for name in names if resume and (config.paused(name) or is_done(config, store, name, started))}
-    troubles = [f"{name}: {endings[name]}" for name in names if name not in served]
-    troubles += [collected.message or "the collector failed"] if not collected.is_completed() else []
-    return sections, "; ".join(troubles) or None
+    return endings, None if collected.is_completed() else collected.message or "the collector failed"
+
+
+def _why_stopped(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"the results could not be stored: {error.strerror}"
+    return str(error) if isinstance(error, GateError) else f"Prefect failed ({type(error).__name__})"

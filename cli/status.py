@@ -18,15 +18,16 @@ def command(*, config: Path | None = None, json: Annotated[bool, Parameter(negat
     """
     from pydantic_core import to_json
 
-    from qualitygate.agents.turns import settle_interrupted
     from qualitygate.cli.sections import print_badges
+    from qualitygate.cli.talk import say
     from qualitygate.dashboard.board import build_board
+    from qualitygate.flows.lost import settle_and_publish
     from qualitygate.flows.server import running_server
-    from qualitygate.settings.config import load_config
+    from qualitygate.settings.last_good import working_config
     from qualitygate.store import Store
 
-    settings, store = load_config(config), Store()
-    settle_interrupted(settings, store)
+    settings, store = working_config(config), Store()
+    settle_and_publish(settings, store)
     board = build_board(settings, store)
     if json:
         print(to_json(board.as_json()).decode())
@@ -34,6 +35,7 @@ def command(*, config: Path | None = None, json: Annotated[bool, Parameter(negat
         print(f"Nothing has run: {settings.no_agents}.")
     else:
         print_badges(board.sections, settings.zone)
+        say(f"{warning.words} {warning.detail}" for warning in board.warnings)
         if server := running_server():
             print(f"\n`qualitygate up` is running. Prefect UI: {server.address}")
         elif any(section.next_due for section in board.sections):

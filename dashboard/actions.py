@@ -12,7 +12,8 @@ from qualitygate.learning.changes import log_changes
 from qualitygate.learning.editing import change_setting, save_rule, sharing_rules
 from qualitygate.learning.misses import record_miss, withdraw_miss
 from qualitygate.learning.proposal import Proposal
-from qualitygate.settings.config import Config, load_config
+from qualitygate.settings.config import Config
+from qualitygate.settings.last_good import working_config
 from qualitygate.store import Run, Store
 from qualitygate.verdict import Span
 
@@ -87,7 +88,7 @@ class Desk:
         for agent in agents:
             log_changes(self.config, self.store, agent, self.now)
         yield
-        collect(load_config(self.config.path) if self.config.path.exists() else self.config, self.store)
+        collect(working_config(self.config.path) if self.config.path.exists() else self.config, self.store)
 
 
 def _announced(proposals: list[Proposal]) -> list[str]:

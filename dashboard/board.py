@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from qualitygate.dashboard.history import History
 from qualitygate.dashboard.section import Day, Section, compare_daily_files, read_run
 from qualitygate.dashboard.wording import moment
 from qualitygate.learning.changes import Change, change_log, log_changes
 from qualitygate.learning.proposal import Proposal, proposals
-from qualitygate.learning.runs import is_running, known_agents, records_since
+from qualitygate.learning.runs import is_lost, is_running, known_agents, records_since
 from qualitygate.learning.stats import Stats
 from qualitygate.settings.config import Config
 from qualitygate.settings.pauses import paused_in_prefect
@@ -24,6 +24,12 @@ _EARLY_START = timedelta(minutes=1)
 _WORST_FIRST = ("red", "yellow", "green", "paused")
 
 
+class GateWarning(NamedTuple):
+    words: str
+    """The gate's own, so that they are safe in a notice."""
+    detail: str = ""
+
+
 @dataclass
 class Board:
     now: datetime
@@ -33,6 +39,11 @@ class Board:
     """Worst first."""
     changes: list[tuple[str, Change]] = field(default_factory=list)
     proposals: list[tuple[str, Proposal]] = field(default_factory=list)
+    warnings: list[GateWarning] = field(default_factory=list)
+    """About the gate itself, and no one agent."""
+
+    def sort(self) -> None:
+        self.sections.sort(key=lambda section: (_WORST_FIRST.index(section.badge), -section.open_findings))
 
     @property
     def expires_at(self) -> datetime:
@@ -62,6 +73,7 @@ class Board:
             "generated_at": self.now,
             "expires_at": self.expires_at,
             "sections": [section.as_json() for section in self.sections],
+            "warnings": [warning._asdict() for warning in self.warnings],
             "urgent": [{"agent": at.agent, "badge": at.badge, **item.model_dump()} for at, item in self.urgent],
             "changes": [{"agent": agent, **change.model_dump()} for agent, change in self.changes],
             "proposals": [{"agent": agent, **proposal.model_dump()} for agent, proposal in self.proposals],
@@ -84,11 +96,18 @@ def build_board(config: Config, store: Store, now: datetime | None = None) -> Bo
             _read_learning(board, agent, store, recent)
         with section.containing_damage():
             _apply_schedule(section, config, now)
+        if is_lost(store, agent):
+            section.is_running = False
+            section.fail("lost", "Its last run ended without storing a result: it was killed, or the disk is full")
         _note_age(section, now)
         section.history = _history(section, store, recent, now.date())
         if section.is_configured or section.record or section.problems:
             board.sections.append(section)
-    board.sections.sort(key=lambda section: (_WORST_FIRST.index(section.badge), -section.open_findings))
+    board.sort()
+    if config.fault:
+        board.warnings.append(GateWarning("The configuration is broken, so the last good one is in use.", config.fault))
+    if store.is_full():
+        board.warnings.append(GateWarning("The disk of the results folder is full, so no run can store its results."))
     # Dismissals are many, and must not push a changed rule out of sight.
     board.changes.sort(key=lambda change: (change[1].subject != "dismissals", change[1].at), reverse=True)
     return board

@@ -1,5 +1,6 @@
 """The collector: writes `dashboard.html` and `dashboard.json`."""
 
+from collections.abc import Collection
 from datetime import datetime
 from pathlib import Path
 
@@ -15,15 +16,26 @@ from qualitygate.store import Store
 PAGE_NAME = "dashboard.html"
 
 
-def collect(config: Config, store: Store, now: datetime | None = None) -> Board:
+def collect(config: Config, store: Store, now: datetime | None = None, starting: Collection[str] = ()) -> Board:
+    """`starting` are agents about to run. Like running ones they are not written as green, as the run may be killed."""
     from filelock import FileLock
 
     # Read and written under one lock, so that a slow collector cannot replace a newer page with an older one.
     with FileLock(make_private_folder(store.folder) / ".dashboard.lock", mode=0o600):
         board = build_board(config, store, now)
-        page = render_page(board, store)
-        write_atomically(store.folder / "dashboard.json", to_json(board.as_json(), indent=1))
-        write_atomically(store.folder / PAGE_NAME, page)
+        for section in board.sections:
+            if section.state == "checked" and (section.is_running or section.agent in starting):
+                section.cautions.append("a newer run had begun, and had not finished, when this page was written")
+        board.sort()
+        files = {"dashboard.json": to_json(board.as_json(), indent=1), PAGE_NAME: render_page(board, store).encode()}
+        try:
+            for name, content in files.items():
+                write_atomically(store.folder / name, content)
+        except OSError:
+            # No page is better than yesterday's, and removing one takes no space.
+            for name in files:
+                (store.folder / name).unlink(missing_ok=True)
+            raise
     return board
 
 

@@ -18,7 +18,7 @@ from qualitygate.store import Run, RunRecord, Store
 from qualitygate.text.excerpts import overlap
 from qualitygate.verdict import BADGES_WORST_FIRST, CHECKS, Badge, Finding, Span, Verdict
 
-State: TypeAlias = Literal["checked", "missing", "overdue", "corrupt", "paused"]
+State: TypeAlias = Literal["checked", "missing", "overdue", "corrupt", "lost", "paused"]
 
 _DAYS_THAT_MAKE_RECURRING = 7
 
@@ -95,7 +95,9 @@ class Section:
     def label(self) -> str:
         """The badge in a word or two."""
         if self.state != "checked":
-            return {"missing": "Did not run", "corrupt": "Damaged"}.get(self.state, self.state.capitalize())
+            return {"missing": "Did not run", "corrupt": "Damaged", "lost": "Failed"}.get(
+                self.state, self.state.capitalize()
+            )
         if self.badge == "red":
             words = "Failed" if self.verdict and self.verdict.failures else "Errors"
         elif self.badge == "yellow":
@@ -112,6 +114,7 @@ class Section:
                 "missing": "it has not run",
                 "overdue": "its run is overdue",
                 "corrupt": "its results are damaged",
+                "lost": "its last run stored no result",
             }.get(self.state, "paused")
         badges = [shown.finding.badge for shown in self.findings]
         parts = ["the run failed"] if self.verdict.failures else []

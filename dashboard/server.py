@@ -24,7 +24,8 @@ from qualitygate.dashboard.watch import page_events
 from qualitygate.dashboard.wording import sentence
 from qualitygate.errors import GateError
 from qualitygate.learning.runs import find_run, known_agents
-from qualitygate.settings.config import Config, load_config
+from qualitygate.settings.config import Config
+from qualitygate.settings.last_good import working_config
 from qualitygate.store import Run, Store
 
 
@@ -70,7 +71,7 @@ def _build_app(started_with: Config, store: Store, is_ending: Callable[[], bool]
     app = FastAPI(openapi_url=None)
 
     def config() -> Config:
-        return load_config(started_with.path) if started_with.path.exists() else started_with
+        return working_config(started_with.path) if started_with.path.exists() else started_with
 
     def stored(agent: str, run: str) -> Run:
         return find_run(store, known_agents(config(), store, agent)[0], run)

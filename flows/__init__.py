@@ -4,6 +4,8 @@ import os
 import sys
 
 LOOPBACK = "127.0.0.1"
+OWN_SERVER = "QUALITYGATE_OWN_PREFECT"
+"""Set for the clients of a server that the gate started."""
 PYTHON_MODULE = [sys.executable, "-P", "-m"]
 NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",

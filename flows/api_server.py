@@ -52,11 +52,11 @@ async def patiently(app: App, scope: Any, receive: Receive, send: Send) -> None:
     return None
 
 
-def serve(port: int) -> None:
+def serve(port: int, is_temporary: bool) -> None:
     gc.disable()  # importing Prefect makes no garbage, and scanning its objects again and again is slow
     from prefect.server.api.server import create_app
 
-    app = partial(patiently, create_app(final=True))
+    app = partial(patiently, create_app(ephemeral=is_temporary, final=True))
     gc.freeze()
     gc.set_threshold(20_000)
     gc.enable()
@@ -64,4 +64,4 @@ def serve(port: int) -> None:
 
 
 if __name__ == "__main__":
-    serve(int(sys.argv[1]))
+    serve(int(sys.argv[1]), "temporary" in sys.argv[2:])

@@ -18,14 +18,15 @@ from qualitygate.agents.turns import exclusive, is_done, is_due, latest_record, 
 from qualitygate.errors import GateError
 from qualitygate.flows.steps import QUIET, as_task, close_if_lost, failed, failed_on, load_block, publish_badge
 from qualitygate.learning.runs import is_running
-from qualitygate.settings.config import Config, load_config
+from qualitygate.settings.config import Config
+from qualitygate.settings.last_good import working_config
 from qualitygate.store import Run, Store
 
 
 def dated(name: str) -> str:
     """A run's name in the UI, with the user's date."""
     try:
-        zone = load_config(flow_run.parameters.get("config")).zone
+        zone = working_config(flow_run.parameters.get("config")).zone
     except GateError:
         zone = None
     return f"{name} {datetime.now(zone):%Y-%m-%d}"
@@ -39,7 +40,7 @@ def is_scheduled() -> bool:
 def agent_flow(agent: str, config: str | None = None, resume: bool = False) -> State[Any]:
     """Runs one agent and then its checks. With `resume`, only if it has not yet finished this morning."""
     try:
-        return _run(load_config(config), agent, resume)
+        return _run(working_config(config), agent, resume)
     except Exception as error:
         return failed_on(error)
 
@@ -97,7 +98,7 @@ def run_agent(agent: str, config: str, resume: bool) -> str:
 @flow(name="qualitygate-morning", flow_run_name=lambda: dated("morning"), **QUIET)
 def morning_flow(agents: list[str], config: str, resume: bool = False) -> dict[str, str]:
     """Runs the agents, and those that they need, each as soon as its needs have ended."""
-    settings = load_config(config)
+    settings = working_config(config)
     needs, unseen = {}, list(agents)
     while unseen:
         if (name := unseen.pop(0)) not in needs:

@@ -1,19 +1,18 @@
 """One notice a morning, and the heartbeat."""
 
 import json
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING
-
-from filelock import FileLock
 
 from qualitygate.agents.secrets import Secrets
 from qualitygate.dashboard.board import Board
 from qualitygate.dashboard.delivery.lines import count_lines, fitted, highlight_lines
 from qualitygate.dashboard.delivery.morning import Morning
 from qualitygate.errors import GateError
-from qualitygate.files import make_private_folder, write_atomically
+from qualitygate.files import write_atomically
 from qualitygate.settings.agents import SourceConfig
 from qualitygate.settings.config import Config
-from qualitygate.store import Store
+from qualitygate.store import Store, file_lock
 from qualitygate.verdict import FORMAT_VERSION
 
 if TYPE_CHECKING:
@@ -34,8 +33,10 @@ def notifier(config: Config, secrets: Secrets) -> "Apprise":
 
 
 def send_notice(config: Config, store: Store, board: Board, secrets: Secrets) -> None:
-    folder, morning = make_private_folder(store.folder / "notices"), Morning.of(board)
-    with FileLock(folder / ".lock", mode=0o600):
+    folder, morning = store.folder / "notices", Morning.of(board)
+    with ExitStack() as stack:
+        with suppress(OSError):  # On a full disk, a notice too many is better than none.
+            stack.enter_context(file_lock(folder / ".lock"))
         if not morning.is_worth_sending or (sent := folder / f"{morning.now.date()}.json").exists():
             return
         # A list, so that one service that is down does not cost the others their notice.
@@ -43,7 +44,10 @@ def send_notice(config: Config, store: Store, board: Board, secrets: Secrets) ->
         if not all(delivered):
             raise GateError("the notice could not be delivered; check notify.urls")
         lines = [line.label for line in count_lines(morning)]
-        write_atomically(sent, json.dumps({"format_version": FORMAT_VERSION, "title": morning.title, "lines": lines}))
+        with suppress(OSError):
+            write_atomically(
+                sent, json.dumps({"format_version": FORMAT_VERSION, "title": morning.title, "lines": lines})
+            )
 
 
 def _deliver(morning: Morning, service: "NotifyBase") -> bool:

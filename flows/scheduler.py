@@ -1,23 +1,25 @@
 """The process under `qualitygate up` that registers the schedules and starts their runs."""
 
 import sys
+from typing import Any
 
 from prefect import get_client, serve
 from prefect.client.schemas.filters import FlowFilter, FlowFilterName
 from prefect.client.schemas.responses import DeploymentResponse
-from prefect.deployments.runner import RunnerDeployment
 from prefect.schedules import Cron
+from prefect.types.entrypoint import EntrypointType
 
 from qualitygate.flows.collector import collector_flow
 from qualitygate.flows.deployments import deployments
 from qualitygate.flows.morning import agent_flow
-from qualitygate.settings.config import Config, load_config
+from qualitygate.settings.config import Config
+from qualitygate.settings.last_good import working_config
 
 
 def serve_schedules(config: Config) -> None:
-    served = [
-        RunnerDeployment.from_entrypoint(
-            entry["entrypoint"],
+    served: list[Any] = [
+        (agent_flow if "agent" in entry["parameters"] else collector_flow).to_deployment(
+            entrypoint_type=EntrypointType.MODULE_PATH,
             name=entry["name"],
             parameters=entry["parameters"],
             schedules=[Cron(own["cron"], timezone=own["timezone"], slug=own["slug"]) for own in entry["schedules"]],
@@ -42,4 +44,4 @@ def _retire_others(names: set[str]) -> None:
 
 
 if __name__ == "__main__":
-    serve_schedules(load_config(sys.argv[1]))
+    serve_schedules(working_config(sys.argv[1]))

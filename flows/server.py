@@ -19,7 +19,8 @@ from filelock import FileLock, Timeout
 from qualitygate.children import child
 from qualitygate.errors import GateError
 from qualitygate.files import home, make_private_folder, write_atomically
-from qualitygate.flows import LOOPBACK, PYTHON_MODULE
+from qualitygate.flows import LOOPBACK, OWN_SERVER, PYTHON_MODULE
+from qualitygate.flows.database import set_aside_if_corrupt
 from qualitygate.verdict import FORMAT_VERSION
 
 _STARTUP_SECONDS = 300
@@ -45,6 +46,7 @@ class Server:
             "PREFECT_API_AUTH_STRING": self.login,
             "PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false",  # it is the same installation
             "no_proxy": no_proxy,
+            OWN_SERVER: "1",
         }
 
     def answers(self) -> bool:
@@ -132,12 +134,13 @@ def start_server(
         "PREFECT_SERVER_LOGGING_LEVEL": "WARNING",
     }
     if temporary:
-        environment |= {"PREFECT__SERVER_EPHEMERAL": "1", "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false"}
-    command = [*PYTHON_MODULE, "qualitygate.flows.api_server", str(server.port)]
+        environment["PREFECT_SERVER_REGISTER_BLOCKS_ON_START"] = "false"
+    command = [*PYTHON_MODULE, "qualitygate.flows.api_server", str(server.port), "temporary" if temporary else "full"]
     log = folder / "server.log"
     with ExitStack() as stack:
         # Two servers must not migrate one database at the same time.
         with FileLock(folder / ".start.lock", mode=0o600):
+            set_aside_if_corrupt()
             output = stack.enter_context(log.open("wb"))
             process = stack.enter_context(child(command, 5, env=environment, cwd=folder, stdout=output, stderr=output))
             meanwhile()

@@ -71,7 +71,7 @@ def _retry_soon(response: "httpx.Response") -> None:
 def _send_what_is_queued() -> None:
     """Prefect sends task states and logs in the background, and at exit would wait on a server that has gone."""
     from prefect.events.worker import EventsWorker
-    from prefect.logging.handlers import APILogWorker
+    from prefect.logging.handlers import APILogHandler
 
-    EventsWorker.drain_all(timeout=10)
-    APILogWorker.drain_all(timeout=10)
+    EventsWorker.drain_all(timeout=10)  # it has no public counterpart
+    APILogHandler().flush()

@@ -110,6 +110,6 @@ def load_block(name: str) -> str:
     from prefect.blocks.system import Secret
 
     try:
-        return str(Secret.load(name, _sync=True).get())  # type: ignore[call-arg, union-attr]
+        return str(Secret.load(name).get())  # type: ignore[union-attr]
     except ValueError:
         raise GateError(f"Prefect has no secret block named {name}") from None

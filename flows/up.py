@@ -6,15 +6,17 @@ import subprocess
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, suppress
+from datetime import date, datetime
 
 from filelock import Timeout
 
-from qualitygate.agents.turns import settle_interrupted
 from qualitygate.children import child
 from qualitygate.errors import GateError
 from qualitygate.files import home
 from qualitygate.flows import PYTHON_MODULE
+from qualitygate.flows.database import is_corrupt
 from qualitygate.flows.deployments import deployments
+from qualitygate.flows.lost import raise_the_alarm, settle_and_publish
 from qualitygate.flows.pauses import follow_pauses, note_pauses
 from qualitygate.flows.server import (
     Server,
@@ -26,10 +28,12 @@ from qualitygate.flows.server import (
     start_server,
     up_lock,
 )
-from qualitygate.settings.config import Config, load_config
+from qualitygate.settings.config import Config
+from qualitygate.settings.last_good import forget_last_good, keep_if_good, working_config
 from qualitygate.store import Store
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_SECONDS_BETWEEN_DATABASE_CHECKS = 60
 
 
 def run_up(config: Config, say: Callable[[str], None]) -> None:
@@ -46,7 +50,10 @@ def run_up(config: Config, say: Callable[[str], None]) -> None:
         server = Server(free_port(config.server.prefect_port), saved.login if saved else new_login())
         free_port(config.server.dashboard_port)
         say("Starting Prefect...")
-        api = stack.enter_context(start_server(server, temporary=False))
+        keep_if_good(config.path)
+        stack.callback(forget_last_good)
+        prefect = stack.enter_context(ExitStack())
+        api = prefect.enter_context(start_server(server, temporary=False))
         save_server(server)
         stack.callback(lambda: note_pauses(config, set()))  # without Prefect, a silent agent is overdue again
         page_command = [*PYTHON_MODULE, "qualitygate.cli", "dashboard", "--config", str(config.path)]
@@ -57,8 +64,11 @@ def run_up(config: Config, say: Callable[[str], None]) -> None:
         while True:
             with _scheduler(config, server) as scheduler:
                 say(f"Serving the schedules in {config.path}. Ctrl-C stops everything.")
-                config = _watch(config, server, {"Prefect server": api, "scheduler": scheduler, "dashboard": page})
-    settle_interrupted(config, Store())
+                config = _watch(config, server, {"Prefect server": api, "scheduler": scheduler, "dashboard": page}, say)
+            if is_corrupt():
+                prefect.close()
+                api = prefect.enter_context(start_server(server, temporary=False))
+    settle_and_publish(config, Store())
 
 
 def _stop(*_: object) -> None:
@@ -74,15 +84,33 @@ def _scheduler(config: Config, server: Server) -> AbstractContextManager["subpro
     return child(command, 5, env=quiet | os.environ | server.variables | results, cwd=prefect_folder())
 
 
-def _watch(config: Config, server: Server, parts: dict[str, "subprocess.Popen[bytes]"]) -> Config:
-    """Returns the configuration when its schedules have changed and no agent is running."""
+def _watch(
+    config: Config, server: Server, parts: dict[str, "subprocess.Popen[bytes]"], say: Callable[[str], None]
+) -> Config:
+    """Returns the configuration when the scheduler must start anew: for changed schedules, or a corrupt database."""
+    store, edited, checked_at = Store(), config, time.monotonic()
+    alarmed_on: date | None = None
     while True:
         time.sleep(2)
-        for name, process in parts.items():
-            if process.poll() is not None:
-                raise GateError(f"the {name} ended with status {process.returncode}, so everything was stopped")
-        with suppress(GateError, OSError):  # a half-typed configuration leaves the schedules as they are
-            is_busy, edited = settle_interrupted(config, Store()), load_config(config.path)
+        # Prefect starts no run on a full disk, and so no collector either.
+        if store.is_full() and alarmed_on != (today := datetime.now(config.zone).date()):
+            alarmed_on = today
+            say(f"The disk of {store.folder} is full, so no run can store its results.")
+            with suppress(GateError):
+                raise_the_alarm(edited, store, notify=True)
+        ended = {name: process.returncode for name, process in parts.items() if process.poll() is not None}
+        if ended or time.monotonic() - checked_at > _SECONDS_BETWEEN_DATABASE_CHECKS:
+            checked_at = time.monotonic()
+            if is_corrupt():
+                return edited
+        for name, status in ended.items():
+            raise GateError(f"the {name} ended with status {status}, so everything was stopped")
+        with suppress(GateError, OSError):
+            keep_if_good(config.path)
+            known, edited = edited.fault, working_config(config.path)
+            if edited.fault and not known:
+                say(f"Going on with the last good configuration: {edited.fault}")
+            is_busy = settle_and_publish(config, store)
             follow_pauses(edited, server)
             has_changed = (deployments(edited, None), edited.parallel) != (deployments(config, None), config.parallel)
             if has_changed and not is_busy:

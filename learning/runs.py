@@ -3,12 +3,17 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from qualitygate.errors import GateError
 from qualitygate.files import read_text
 from qualitygate.limits import MAX_REPORT_BYTES
 from qualitygate.settings.config import Config
-from qualitygate.store import Run, RunRecord, Store
+from qualitygate.store import Run, RunRecord, Store, file_lock
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 def known_agents(config: Config, store: Store, only: str | None = None) -> list[str]:
@@ -67,8 +72,25 @@ def find_run(store: Store, agent: str, name: str | None = None) -> Run:
     raise GateError(f"{agent} has no run {name!r}; give a run's id or a day as YYYY-MM-DD")
 
 
+def running_marker(store: Store, agent: str) -> Path:
+    return store.folder / "running" / f"{agent}.json"
+
+
+def running_lock(store: Store, agent: str) -> "BaseFileLock":
+    """Held for as long as a run of the agent lasts."""
+    return file_lock(store.folder / "running" / f".{agent}.lock")
+
+
 def is_running(store: Store, agent: str) -> bool:
-    return (store.folder / "running" / f"{agent}.json").exists()
+    return running_marker(store, agent).exists()
+
+
+def is_lost(store: Store, agent: str) -> bool:
+    """Whether a run has ended without a result, and nothing could be stored about that yet."""
+    if is_running(store, agent):
+        with suppress(OSError), running_lock(store, agent).acquire(blocking=False):  # one that is held raises
+            return is_running(store, agent)
+    return False
 
 
 def report_text(run: Run) -> str:

@@ -1,10 +1,12 @@
 """The results folder: every run kept whole, and the day's three files."""
 
+import errno
 import hashlib
 import os
 import re
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, date, datetime
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 _RUN_ID = re.compile(r"\d{8}T")
+_ROOM_FOR_A_RUN = 1_000_000  # bytes, for a small one and its record in Prefect
 _RUNS_TO_SHARE_WITH = 3  # the very last may have failed before it had its sources
 
 
@@ -123,7 +126,7 @@ class Store:
 
     def lock(self, agent: str) -> AbstractContextManager[object]:
         """Held while an agent's runs and daily files change."""
-        return _file_lock(self.folder / "runs" / agent / ".lock")
+        return file_lock(self.folder / "runs" / agent / ".lock")
 
     @contextmanager
     def draft(self) -> Iterator[Run]:
@@ -163,6 +166,16 @@ class Store:
                 self._write_daily_files(verdict, entry)
         return run
 
+    def is_full(self) -> bool:
+        """Tried only where little is said to be free, as some network disks always say that."""
+        try:
+            if shutil.disk_usage(self.folder).free < _ROOM_FOR_A_RUN:
+                with tempfile.TemporaryFile(dir=self.folder) as trial:
+                    trial.write(secrets.token_bytes(_ROOM_FOR_A_RUN))
+        except OSError as error:
+            return error.errno in (errno.ENOSPC, errno.EDQUOT)
+        return False
+
     def _recent(self, agent: str) -> list[Run]:
         """The agent's last runs, and the last of any agent, since `check` names one after each day's report."""
         latest = {name: list(islice(self.newest_first(name), _RUNS_TO_SHARE_WITH)) for name in self.agents()}
@@ -182,7 +195,7 @@ class Store:
                 write_atomically(path, to_json(view, indent=2))
 
 
-def _file_lock(path: Path) -> "BaseFileLock":
+def file_lock(path: Path) -> "BaseFileLock":
     from filelock import FileLock
 
     return FileLock(make_private_folder(path.parent) / path.name, mode=0o600)
@@ -192,7 +205,7 @@ def _file_lock(path: Path) -> "BaseFileLock":
 def _owning(draft: Path) -> Iterator[None]:
     """Holds a draft's lock, and removes the draft on leaving."""
     path = draft.with_name(f".{draft.name}.lock")
-    with _file_lock(path).acquire(blocking=False):
+    with file_lock(path).acquire(blocking=False):
         try:
             yield
         finally:

@@ -26,11 +26,12 @@ class Line:
 
 
 def count_lines(morning: Morning) -> list[Line]:
-    return [_status(section) for section in morning.noteworthy]
+    return [*map(Line, morning.warnings), *map(_status, morning.noteworthy)]
 
 
 def highlight_lines(morning: Morning) -> list[Line]:
     lines = [Line("Red:", ", ".join(each.agent for each in morning.red))] if morning.red and morning.urgent else []
+    lines += map(Line, morning.warnings)
     for urgent in morning.urgent:
         origin = ", ".join(filter(None, [urgent.section.agent, urgent.warning]))
         lines.append(Line(f"{urgent.level} ({origin}):", inert(urgent.item.text)))

@@ -37,6 +37,8 @@ class Morning:
     sections: list[Section]
     urgent: list[Urgent]
     """Empty where the user sends counts alone."""
+    warnings: list[str]
+    """About the gate itself."""
 
     @classmethod
     def of(cls, board: Board) -> "Morning":
@@ -45,7 +47,7 @@ class Morning:
         sections = [each for each in board.sections if each.is_configured or (each.record and each.record.day == today)]
         agents = {section.agent for section in sections} if notify.content != "counts" else set()
         urgent = [Urgent(section, item) for section, item in board.urgent if section.agent in agents]
-        return cls(board.now, notify, sections, urgent)
+        return cls(board.now, notify, sections, urgent, [warning.words for warning in board.warnings])
 
     @property
     def red(self) -> list[Section]:
@@ -57,7 +59,7 @@ class Morning:
 
     @property
     def is_worth_sending(self) -> bool:
-        return bool(self.noteworthy or self.urgent)
+        return bool(self.noteworthy or self.urgent or self.warnings)
 
     @property
     def title(self) -> str:

@@ -59,6 +59,7 @@ class Config(Settings):
     learning: LearningPolicy = Field(default_factory=LearningPolicy)
     agents: dict[AgentName, AgentConfig] = {}
     _path: Path = PrivateAttr(default_factory=lambda: home() / CONFIG_NAME)
+    _fault: str | None = PrivateAttr(default=None)
 
     @model_validator(mode="after")
     def _agents_fit_together(self) -> Self:
@@ -73,9 +74,14 @@ class Config(Settings):
             raise ValueError(f"agents need each other in a cycle: {' needs '.join(reversed(error.args[1]))}") from None
         return self
 
-    def at(self, path: Path) -> Self:
-        self._path = path
+    def at(self, path: Path, fault: str | None = None) -> Self:
+        self._path, self._fault = path, fault
         return self
+
+    @property
+    def fault(self) -> str | None:
+        """What is wrong with the file now, where this is its last good copy."""
+        return self._fault
 
     @property
     def path(self) -> Path:

@@ -88,3 +88,44 @@ def test_a_port_that_is_taken_is_named(home, key):
         result = run("up")
     assert result.returncode == 2
     assert f"cannot listen on port {other.server_port}" in result.stderr
+
+
+def test_a_broken_configuration_and_a_corrupt_database_cost_no_run(home, monkeypatch):
+    monkeypatch.setenv("PREFECT_RUNNER_POLL_FREQUENCY", "1")
+    receiver = Web({"/": ""})
+    ports = f"[server]\nprefect_port = {free_port()}\ndashboard_port = {free_port()}\n"
+    notify = f"[notify]\nurls = '{receiver.url.replace('http', 'json')}/'"
+    config = configure(home, script("a", extra="schedule = '0 0 1 1 *'") + ports + notify)
+    with receiver, child([*COMMAND, "up"], 10, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as up:
+
+        def until(words):
+            return next(line for line in map(bytes.decode, up.stdout) if words in line)
+
+        page = until("Dashboard").split()[1]
+        until("Serving the schedules")
+        api = Api(running_server())
+        wait_for(lambda: len(api.post("deployments/filter")) == 2)
+        config.path.write_text("[agents.a\n")
+        assert "not valid TOML" in until("last good configuration")
+
+        # Prefect's server and the scheduler must now both start anew, from the last good copy.
+        [server] = [
+            each for each in psutil.Process(up.pid).children() if "qualitygate.flows.api_server" in each.cmdline()
+        ]
+        server.suspend()
+        for path in (home / "prefect").glob("prefect.db*"):
+            path.write_text("not a database " * 500)
+        server.kill()
+        assert "was corrupt" in until("set aside")
+        until("Serving the schedules")
+        wait_for(lambda: len(api.post("deployments/filter")) == 2)
+        for each in api.post("deployments/filter", sort="NAME_ASC"):
+            api.post(f"deployments/{each['id']}/create_flow_run", tags=["auto-scheduled"])
+
+        assert "configuration is broken" in wait_for(lambda: receiver.requests, 300)[0].body
+        assert Store().latest("a").verdict().badge == "green"
+        for shown in (requests.get(page, timeout=60).text, (home / "dashboard.html").read_text(), run("status").stdout):
+            assert "configuration is broken" in shown and "not valid TOML" in shown
+        up.terminate()
+        assert b"Traceback" not in up.stdout.read()
+    assert run("status").returncode == 2
