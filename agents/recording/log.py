@@ -19,7 +19,7 @@ _MOST_BYTES = MAX_SOURCE_BYTES - 4_000_000  # leaves room for what is added to i
 
 
 @dataclass
-class Exchange:
+class RoundTrip:
     request_headers: httpx.Headers
     request: bytes
     response_headers: httpx.Headers
@@ -36,7 +36,7 @@ class Log:
     _histories: set[bytes] = field(default_factory=set)
     _bytes: int = 0
 
-    def add(self, exchange: Exchange) -> None:
+    def add(self, exchange: RoundTrip) -> None:
         self.keys |= set(exchange.request_headers.items())
         try:
             request = json.loads(_unpacked(exchange.request_headers, exchange.request))

@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from qualitygate.agents.recording.log import ENDPOINTS, Exchange, Log
+from qualitygate.agents.recording.log import ENDPOINTS, Log, RoundTrip
 
 _ONE_HOP = {b"host", b"connection", b"keep-alive", b"transfer-encoding", b"te", b"trailer", b"upgrade", b"expect"}
 _READABLE_ENCODINGS = ("gzip", "deflate", "identity")
@@ -110,7 +110,7 @@ class _Relay:
             await response(request.scope, request.receive, send)
         finally:
             if is_kept:
-                self.writer.submit(self.log.add, Exchange(headers, body, answer.headers, b"".join(chunks)))
+                self.writer.submit(self.log.add, RoundTrip(headers, body, answer.headers, b"".join(chunks)))
             await answer.aclose()
 
 

@@ -3,7 +3,7 @@
 import re
 
 from qualitygate.checks.case import Case
-from qualitygate.portfolio.amounts import UNKNOWN, Amount, plain
+from qualitygate.portfolio.amounts import UNKNOWN, Amount, with_separators
 from qualitygate.portfolio.build import Holding, Portfolio
 from qualitygate.text.claims import Claim
 from qualitygate.text.figures import Figure, find_figures
@@ -84,7 +84,7 @@ def _verify(claim: Claim, figure: Figure, subject: Holding | None, outcome: Clai
     span = claim.locate(figure.start, figure.end)
     said = f"{subject.label}: {claim.text}" if subject and not claim.text[: figure.start].strip() else claim.text
     if subject and move and not is_longer:
-        message = f"The raw prices give {plain(move.value, 2)}% for {subject.label}"
+        message = f"The raw prices give {with_separators(move.value, 2)}% for {subject.label}"
         evidence = move.evidence(f"{subject.label}, change")
         return AddedFinding(
             severity="MAJOR", code="change.other_value", span=span, subject=said, message=message, evidence=evidence

@@ -100,11 +100,11 @@ class Amount:
         """Such as `(49.35 − 48.20) ÷ 48.20 × 100 = 2.3859`. Empty for a number that was simply read."""
         if self.sign == "=":
             return self.operands[0].working
-        return f"{self._expression(0)} = {plain(self.value)}" if self.operands else ""
+        return f"{self._expression(0)} = {with_separators(self.value)}" if self.operands else ""
 
     def _expression(self, depth: int) -> str:
         if not self.operands or self.sign == "=" or depth == _DEEPEST_WORKING:
-            return plain(self.value)
+            return with_separators(self.value)
         terms = []
         for position, operand in enumerate(self.operands[:_MOST_TERMS]):
             term = operand._expression(depth + 1)
@@ -148,7 +148,7 @@ class Amount:
 
 
 UNKNOWN = Amount()
-ONE = Amount(Decimal(1))
+UNITY = Amount(Decimal(1))
 HUNDREDTH = Amount(Decimal("0.01"))
 
 
@@ -172,7 +172,7 @@ def is_nearer(one: Amount, other: Amount, goal: Amount) -> bool:
     return max(ratios[0], 1 / ratios[0]) < max(ratios[1], 1 / ratios[1])
 
 
-def plain(value: Decimal, places: int = 4) -> str:
+def with_separators(value: Decimal, places: int = 4) -> str:
     """With thousands separators, and no more decimals than a reader needs."""
     exponent = value.as_tuple().exponent
     if not isinstance(exponent, int) or exponent >= -2:

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from qualitygate.calendars import Exchange, exchange_of_currency, exchange_of_zone, find_exchange
 from qualitygate.errors import GateError
-from qualitygate.portfolio.amounts import ONE, UNKNOWN, Amount, total
+from qualitygate.portfolio.amounts import UNKNOWN, Amount, total
 from qualitygate.portfolio.model import Holding, Portfolio
 from qualitygate.portfolio.reading import positions, pricing
 from qualitygate.portfolio.reading.account import AccountFacts
@@ -28,7 +28,7 @@ def read_portfolio(sources: list[Source], settings: CheckSettings, now: datetime
     gathering = Gathering(settings, now)
     gathering.gather(documents)
     drafts, account = gathering.registry.drafts, gathering.account
-    portfolio = Portfolio(stated=account.stated, sources=account.sources, targets=_in_percent(account.targets))
+    portfolio = Portfolio(sources=account.sources)
     if not drafts:
         return portfolio
     for draft in drafts:
@@ -44,7 +44,6 @@ def read_portfolio(sources: list[Source], settings: CheckSettings, now: datetime
         pricing.derive_change(item)
         _name_amounts(item)
     portfolio.currency = account.currency or _main_currency(portfolio, drafts, account, settings)
-    portfolio.is_currency_stated = bool(account.currency) or all(map(_currency, portfolio.holdings))
     for draft in drafts:
         _convert(draft, portfolio)
         _name_amounts(draft.holding)
@@ -52,7 +51,7 @@ def read_portfolio(sources: list[Source], settings: CheckSettings, now: datetime
     portfolio.left_out = [f"a position has no name ({place})" for place in gathering.nameless]
     if account.cash and not portfolio.cash:
         portfolio.left_out.append(f"no source says what the foreign cash is in {portfolio.currency}")
-    _weigh(portfolio)
+    _weigh(portfolio, _in_percent(account.targets))
     portfolio.unread = _gaps(portfolio)[:_MOST_GAPS] if any(item["price"] for item in held) else []
     return portfolio
 
@@ -80,12 +79,12 @@ def _name_amounts(holding: Holding) -> None:
     holding.amounts = {name: amount.of(holding.symbol) for name, amount in holding.amounts.items()}
 
 
-def _weigh(portfolio: Portfolio) -> None:
+def _weigh(portfolio: Portfolio, targets_by_name: dict[str, Amount]) -> None:
     targets = _in_percent({item.symbol: item["target_pct"] for item in portfolio.holdings if item["target_pct"]})
     whole = portfolio.total.settled()
     for item in portfolio.holdings:
         item.amounts["weight_pct"] = item["value"].percent_of(whole) or item["weight_pct"]
-        named = (portfolio.targets.get(name.lower()) for name in item.aliases)
+        named = (targets_by_name.get(name.lower()) for name in item.aliases)
         item.amounts["target_pct"] = targets.get(item.symbol) or next(filter(None, named), UNKNOWN)
 
 
@@ -144,21 +143,16 @@ def _main_currency(portfolio: Portfolio, drafts: list[Draft], account: AccountFa
     if not used:
         of_cash = next((currency for _, currency in account.cash if currency), "")
         return of_cash or ("USD" if all(item.calendar.never_closes for item in portfolio.holdings) else home)
-    if home in used or (len(used) > 1 and all(_rate(portfolio, code, home)[0] for code in used)):
+    if home in used or (len(used) > 1 and all(portfolio.rate(code, home) for code in used)):
         return home
     return used.most_common(1)[0][0]
-
-
-def _rate(portfolio: Portfolio, source: str, goal: str) -> tuple[Amount, Amount]:
-    """The latest and the previous price of one currency in another."""
-    return (ONE, ONE) if source in ("", goal) else portfolio.rate(source, goal) or (UNKNOWN, UNKNOWN)
 
 
 def _convert(draft: Draft, portfolio: Portfolio) -> None:
     holding = draft.holding
     pair = currency_pair(holding.symbol)
     holding.currency = pair[1] if pair else _currency(holding) or portfolio.currency
-    holding.fx, holding.previous_fx = _rate(portfolio, holding.currency, portfolio.currency)
+    holding.fx = portfolio.rate(holding.currency, portfolio.currency)
     for sheet, rows in draft.rows.items() if holding.currency != portfolio.currency else ():
         heading = sheet.table.columns[sheet.fields["fx"]] if "fx" in sheet.fields else ""
         if rate_direction(heading, holding.currency, portfolio.currency) == (holding.currency, portfolio.currency):
@@ -174,7 +168,7 @@ def _cash(portfolio: Portfolio, account: AccountFacts) -> Amount:
         if not alike or _are_two_rows(alike[0], amount):
             alike.append(amount)
     return total(
-        amount.of("cash") * _rate(portfolio, currency, portfolio.currency)[0]
+        amount.of("cash") * portfolio.rate(currency, portfolio.currency)
         for (_, currency), alike in balances.items()
         for amount in alike
     )

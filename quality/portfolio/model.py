@@ -1,6 +1,5 @@
 """The portfolio that the sources describe."""
 
-from bisect import bisect_right
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -8,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from qualitygate.calendars import NEW_YORK, Exchange
-from qualitygate.portfolio.amounts import ONE, UNKNOWN, Amount, total
+from qualitygate.portfolio.amounts import UNITY, UNKNOWN, Amount, total
 from qualitygate.portfolio.names import NameIndex
 from qualitygate.portfolio.symbols import InstrumentKind, currency_pair
 from qualitygate.sources.model import Stamp, Table
@@ -18,7 +17,7 @@ from qualitygate.verdict import Evidence
 RULE_FIELDS = ("symbol", "name", "price", "previous_close", "change", "change_pct", "quantity", "value", "weight_pct")
 
 
-class Bar(NamedTuple):
+class DailyClose(NamedTuple):
     """The close of one day."""
 
     day: date
@@ -46,21 +45,18 @@ class Holding:
     amounts: dict[str, Amount] = field(default_factory=dict)
     """By field: those of a rule, and `cost`, `unit_cost`, `target_pct`, `multiplier`, `open`, `high`, `low`,
     `volume`, and on a day when a dividend came off its price, `adjusted_change_pct`."""
-    extras: dict[str, Amount] = field(default_factory=dict)
-    """The other numbers in its rows, by column name."""
     groups: dict[str, str] = field(default_factory=dict)
     """Its sector, account or region, by column name."""
     lots: list[tuple[Amount, list[str]]] = field(default_factory=list)
     """The quantity and the groups of each of its rows, where it has several."""
-    bars: list[Bar] = field(default_factory=list)
+    bars: list[DailyClose] = field(default_factory=list)
     """Oldest first, one a day."""
     splits: dict[date, Amount] = field(default_factory=dict)
     currency: str = ""
-    unit: Amount = ONE
+    unit: Amount = UNITY
     """The quote's unit in its currency: 0.01 for pence, 100 for an option. Unknown where sources leave it open."""
-    fx: Amount = ONE
+    fx: Amount = UNITY
     """Its currency in the portfolio's. Unknown where they differ and the sources state no rate."""
-    previous_fx: Amount = UNKNOWN
     exchange: Exchange | None = None
     """None where neither the data nor the settings name one."""
     calendar: Exchange = NEW_YORK
@@ -129,17 +125,12 @@ class Holding:
     def evidence(self) -> list[Evidence]:
         return self.evidence_for("change_pct") or self.evidence_for("price") or self.evidence_for("value")
 
-    def adjusted(self, bar: Bar) -> Amount:
+    def adjusted(self, bar: DailyClose) -> Amount:
         """A past close in today's shares."""
         close = bar.amount
         for day, ratio in self.splits.items():
             close = close / ratio if bar.day < day else close
         return close
-
-    def bar_at(self, day: date) -> Bar | None:
-        """The last close on or before a day."""
-        index = bisect_right(self.bars, day, key=lambda bar: bar.day)
-        return self.bars[index - 1] if index else None
 
 
 @dataclass(eq=False)
@@ -152,12 +143,6 @@ class Portfolio:
     left_out: list[str] = field(default_factory=list)
     """Why the holdings and the cash are not the whole account, which then has no total."""
     currency: str = ""
-    is_currency_stated: bool = True
-    """False where it is only that of the user's country."""
-    targets: dict[str, Amount] = field(default_factory=dict)
-    """Target weights in percent, by the lower-case name of a group."""
-    stated: dict[str, Amount] = field(default_factory=dict)
-    """Numbers that the sources give for the account as a whole, by their label."""
     unread: list[str] = field(default_factory=list)
     """Each position that could not be valued, with the reason."""
     sources: set[str] = field(default_factory=set)
@@ -177,22 +162,24 @@ class Portfolio:
         return NameIndex((item, [item.symbol, *item.aliases], item.name) for item in self.instruments)
 
     @cached_property
-    def rates(self) -> dict[tuple[str, str], tuple[Amount, Amount]]:
+    def _rates(self) -> dict[tuple[str, str], Amount]:
         rates = {}
         for item in self.instruments:
             if item.kind == "fx" and item["price"] and (pair := currency_pair(item.symbol)):
-                rates[pair] = item["price"], item["previous_close"]
-                rates.setdefault((pair[1], pair[0]), (ONE / item["price"], ONE / item["previous_close"]))
+                rates[pair] = item["price"]
+                rates.setdefault((pair[1], pair[0]), UNITY / item["price"])
         return rates
 
-    def rate(self, source: str, goal: str) -> tuple[Amount, Amount] | None:
-        """The latest and the previous price of one currency in another, directly or through a third."""
-        if direct := self.rates.get((source, goal)):
-            return direct
-        for (start, middle), first in self.rates.items():
-            if start == source and (second := self.rates.get((middle, goal))):
-                return first[0] * second[0], first[1] * second[1]
-        return None
+    def rate(self, source: str, goal: str) -> Amount:
+        """The price of one currency in another, directly or through a third."""
+        if source in ("", goal):
+            return UNITY
+        crossed = (
+            first * self._rates.get((middle, goal), UNKNOWN)
+            for (start, middle), first in self._rates.items()
+            if start == source
+        )
+        return self._rates.get((source, goal)) or next(filter(None, crossed), UNKNOWN)
 
     def mentions(self, claim: Claim | str) -> list[Holding]:
         """What a claim names, by ticker, name or short name, in order of appearance."""

@@ -48,8 +48,6 @@ _COINS = dict(
 _UNMISTAKABLE_COINS = frozenset({"BTC", "XBT", "ETH", "XRP", "DOGE", "USDT", "USDC", "AVAX"})
 _COIN_PAIR = re.compile(r"([A-Z0-9]{2,10}?)(?:[-/](?:USD[TC]?|EUR|GBP|AUD|CAD|JPY|CHF|BTC)|USD[TC])")
 _TENOR = re.compile(r"(?:dgs|us|ust|bc|y|yield)? ?(\d\d?) ?(y|yr|year|m|mo|month|)s?(?: (?:treasury|yield))*")
-_CURRENCY_NAMES = {"EUR": "euro", "GBP": "sterling,pound,cable", "JPY": "yen", "CHF": "franc", "INR": "rupee"}
-_CURRENCY_NAMES |= {"AUD": "Aussie,Australian dollar", "CAD": "loonie,Canadian dollar"}
 
 
 class Identity(NamedTuple):
@@ -85,13 +83,12 @@ def currency_pair(text: str) -> tuple[str, str] | None:
 def identify(symbol: str) -> Identity:
     """What a symbol, or a name that stands for one, says of itself."""
     if pair := currency_pair(symbol):
-        names = _CURRENCY_NAMES.get(pair[0]) or _CURRENCY_NAMES.get(pair[1], "")
-        return Identity("fx", CURRENCY_MARKET, ("/".join(pair), "".join(pair), *filter(None, names.split(","))))
+        return Identity("fx", CURRENCY_MARKET, ("/".join(pair), "".join(pair)))
     if (index := _KNOWN_INDICES.get(columns.key(symbol))) and (len(symbol) > 3 or symbol in ("SPX", "DAX", "VIX")):
         return index
     if symbol.startswith("^"):
         return Identity("index", None, (symbol[1:],))
-    tenor = _TENOR.fullmatch(" ".join(columns.words(symbol)))
+    tenor = _TENOR.fullmatch(" ".join(columns.key_words(symbol)))
     if tenor and (tenor[2] or symbol.upper().startswith("DGS")):
         return _yield(int(tenor[1]), "month" if tenor[2].startswith("m") else "year", symbol)
     coin_pair = _COIN_PAIR.fullmatch(symbol.upper())

@@ -25,7 +25,7 @@ _NAMES = {
 }
 
 
-def read_citations(file: File) -> list[Document]:
+def read_bibliography(file: File) -> list[Document]:
     check_length(len(file.text))
     records: list[dict[str, list[Tree]]] = []
     for tag, text in _TAG.findall(file.text.replace("\xa0", " ")):

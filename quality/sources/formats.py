@@ -12,8 +12,8 @@ from qualitygate.sources.model import Document
 
 # Format: (module and function, suffixes). A reader is imported only when its format occurs.
 _READERS = {
-    "text": ("plain.read_plain_text", ""),
-    "markdown": ("plain.read_plain_text", ".md .markdown .mdx"),
+    "text": ("plain.read_prose", ""),
+    "markdown": ("plain.read_prose", ".md .markdown .mdx"),
     "html": ("page.read_page", ".html .htm .xhtml"),
     "json": ("structured.read_json_data", ".json"),
     "jsonl": ("structured.read_json_data", ".jsonl .ndjson"),
@@ -28,7 +28,7 @@ _READERS = {
     "mbox": ("mail.read_mailbox", ".mbox .mbx"),
     "pasted mail": ("pasted_mail.read_pasted", ""),
     "ofx": ("statements.read_ofx", ".ofx .qfx"),
-    "citations": ("citations.read_citations", ".ris .nbib"),
+    "citations": ("citations.read_bibliography", ".ris .nbib"),
     "ics": ("invitations.read_calendar", ".ics .ical"),
     "xlsx": ("sheet.read_workbook", ".xlsx .xlsm"),
     "pdf": ("pdf.read_pdf", ".pdf"),

@@ -7,7 +7,7 @@ from qualitygate.sources.fields import MESSAGE
 from qualitygate.sources.file import File
 from qualitygate.sources.mail import message_document, parse_message
 from qualitygate.sources.model import Document
-from qualitygate.sources.plain import read_plain_text
+from qualitygate.sources.plain import read_prose
 
 _FIELD = re.compile(r"(?:[-*] )?\**([^\W\d][\w-]{0,40})(?::\**|\**:)[ \t]+(.*)")
 _IMAP = r"\* \d+ FETCH .*|\)|\w+ OK (?:UID )?FETCH.*"
@@ -44,7 +44,7 @@ def read_pasted(file: File) -> list[Document]:
         header = "".join(f"{name}: {value}\n" for name, value in fields.items() if name.isascii())
         message = parse_message((header + "\n" + "\n".join(body).lstrip("\n")).encode())
         documents.append(message_document(file, message, f"message at line {line}"))
-    return documents or read_plain_text(file)
+    return documents or read_prose(file)
 
 
 def _header(lines: list[str], start: int) -> tuple[dict[str, str], int]:

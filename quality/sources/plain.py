@@ -31,7 +31,7 @@ _HEADLINE_WORDS = 5
 """A letterhead has fewer."""
 
 
-def read_plain_text(file: File) -> list[Document]:
+def read_prose(file: File) -> list[Document]:
     text = file.text
     fields = None
     if (front := _FRONT_MATTER.match(text)) and (fields := _front_matter(front[1], front[2])):

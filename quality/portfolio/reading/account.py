@@ -38,8 +38,8 @@ def _cash_column(sheet: Sheet) -> int | None:
     table = sheet.table
     if "symbol" in sheet.fields and not sheet.is_log:
         return None  # the cash of companies
-    named = (at for at in sheet.extras if _CASH.fullmatch(" ".join(columns.words(table.columns[at]))))
-    is_cash_file = _CASH.fullmatch(" ".join(columns.words(PurePosixPath(table.source).stem)).rstrip("s"))
+    named = (at for at in sheet.extras if _CASH.fullmatch(" ".join(columns.key_words(table.columns[at]))))
+    is_cash_file = _CASH.fullmatch(" ".join(columns.key_words(PurePosixPath(table.source).stem)).rstrip("s"))
     return next(named, sheet.fields.get("amount") if is_cash_file and date_column(table) is None else None)
 
 
@@ -49,7 +49,6 @@ class AccountFacts:
         self.cash: list[tuple[Amount, str]] = []
         """Each balance, with its currency."""
         self.targets: dict[str, Amount] = {}
-        self.stated: dict[str, Amount] = {}
         self.currency = ""
         self.sources: set[str] = set()
 
@@ -59,7 +58,7 @@ class AccountFacts:
         price, quantity = sheet.amount(row, "price"), sheet.amount(row, "quantity")
         if price and quantity and price.value not in (1, 100):
             return False
-        labels = [" ".join(columns.words(text)) for text in (symbol, name, table.rows[row][0]) if text]
+        labels = [" ".join(columns.key_words(text)) for text in (symbol, name, table.rows[row][0]) if text]
         classes = [table.rows[row][column].lower() for column in sheet.groups]
         is_total = not price and any(map(_TOTAL.fullmatch, labels))
         is_cash = any(map(_CASH.fullmatch, labels + classes)) or symbol in CURRENCY_CODES or symbol.endswith("XX**")
@@ -72,9 +71,6 @@ class AccountFacts:
         if is_cash and not sheet.fields.keys().isdisjoint(_BALANCES[:-1]):
             self._take_cash(sheet, rows[-1:] if sheet.has_row_dates else rows, f"{symbol} {name}")
             return True
-        for column in (*sheet.fields.values(), *sheet.extras) if is_total else ():
-            if amount := cell_amount(table, row, column):
-                self.stated[f"{symbol or name} {table.columns[column]}"] = amount
         return is_total
 
     def _take_cash(self, sheet: Sheet, rows: list[int], label: str) -> None:
@@ -82,8 +78,6 @@ class AccountFacts:
             if name := next((name for name in _BALANCES if sheet.amount(row, name)), None):
                 currency = sheet.currency_of(row, name) or currency_in(f"{sheet.text(row, 'currency')} {label}")
                 self.cash.append((sheet.amount(row, name), currency))
-            if target := sheet.amount(row, "target_pct"):
-                self.targets["cash"] = target
 
     def take_fields(self, sheets: list[Sheet], unused: list[Sheet]) -> None:
         """Lone numbers, as settings files and account summaries give them: beside a table, or in one of their own."""
@@ -135,7 +129,7 @@ class AccountFacts:
                     self._take_note(passage, Amount(cell_number(held[1], False), passage.evidence))
                 elif number is not None and document.kind == "data" and " " not in passage.place:
                     self._take_field(passage.source, passage.place, value, Amount(number, passage.evidence))
-                elif number is not None and not self.cash and _CASH.fullmatch(" ".join(columns.words(label))):
+                elif number is not None and not self.cash and _CASH.fullmatch(" ".join(columns.key_words(label))):
                     self._take_field(passage.source, "cash", value, Amount(number, passage.evidence))
 
     def _take_note(self, passage: Passage, quantity: Amount) -> None:
@@ -161,17 +155,18 @@ class AccountFacts:
         is_currency = name.upper() in CURRENCY_CODES
         if heading == "target_pct" or _TARGETS.search(f"{owner} {source}"):
             self.targets.setdefault(name.lower(), amount)
-        elif _CASH.fullmatch(" ".join(columns.words(name))) or (is_currency and re.search("cash|balance", owner, re.I)):
+        elif _CASH.fullmatch(" ".join(columns.key_words(name))) or (
+            is_currency and re.search("cash|balance", owner, re.I)
+        ):
             self.cash.append((amount, currency_in(f"{name} {text}")))
         elif pair := currency_pair(name):
             self._registry.add("".join(pair)).holding.amounts["price"] = amount
         elif not self._take_for_holding(source, owner, name, amount):
-            self.stated[path] = amount
             return
         self.sources.add(source)
 
     def _take_for_holding(self, source: str, owner: str, symbol: str, amount: Amount) -> bool:
-        """`stops.ABC = 19`, `holdings.ABC = 200`."""
+        """`prices.ABC = 19`, `holdings.ABC = 200`."""
         is_held = not owner and LISTS_HOLDINGS.search(source)
         name = "quantity" if is_held else read_header(owner.rpartition(".")[2].strip()).field
         is_new = name in ("quantity", "price") and TICKER.fullmatch(symbol)
@@ -179,6 +174,4 @@ class AccountFacts:
         if draft and name in _OF_A_HOLDING:
             draft.holding.amounts[name] = amount
             draft.holding.source = source if name == "price" else draft.holding.source
-        elif draft:
-            draft.holding.extras[owner or PurePosixPath(source).stem] = amount
         return bool(draft)

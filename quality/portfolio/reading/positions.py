@@ -4,7 +4,7 @@ import re
 from datetime import date
 from decimal import Decimal
 
-from qualitygate.portfolio.amounts import HUNDREDTH, ONE, UNKNOWN, Amount, is_nearer, total
+from qualitygate.portfolio.amounts import HUNDREDTH, UNITY, UNKNOWN, Amount, is_nearer, total
 from qualitygate.portfolio.model import Holding
 from qualitygate.portfolio.reading.headers import PENCE
 from qualitygate.portfolio.reading.registry import Draft
@@ -131,7 +131,7 @@ def settle_unit(draft: Draft) -> None:
         holding.unit, holding.gap = UNKNOWN, "it is a future, whose price does not give its worth"
         holding.amounts["value"] = UNKNOWN
     elif multiplier.value not in (0, 1):
-        holding.unit = holding.unit * multiplier if holding.unit is not ONE else multiplier
+        holding.unit = holding.unit * multiplier if holding.unit is not UNITY else multiplier
     elif shown and is_in_one_currency and holding.currency != "JPY":
         holding.unit = shown
     elif _LISTED_OPTION.fullmatch(holding.symbol) and not multiplier:
@@ -139,12 +139,12 @@ def settle_unit(draft: Draft) -> None:
     elif not multiplier and (draft.is_option or any(map(_OPTION.fullmatch, kinds))):
         holding.unit, holding.gap = UNKNOWN, "no source gives the multiplier of this option"
     elif holding.calendar.currency == "GBP" and holding.currency in ("", "GBP") and not draft.price_currency:
-        holding.unit = _unit_by_cost(draft) if holding.unit is ONE and holding.kind == "security" else holding.unit
+        holding.unit = _unit_by_cost(draft) if holding.unit is UNITY and holding.kind == "security" else holding.unit
         holding.gap = holding.gap or ("" if holding.unit else "no source says whether its price is in pence or pounds")
 
 
 def _unit_between(value: Amount, quoted: Amount) -> Amount:
-    units = (ONE, HUNDREDTH, _SHARES_PER_OPTION)
+    units = (UNITY, HUNDREDTH, _SHARES_PER_OPTION)
     ratio = value / quoted
     return next((unit for unit in units if abs(ratio.value / unit.value - 1) < _UNIT_TOLERANCE), UNKNOWN)
 
@@ -154,7 +154,7 @@ def _unit_by_cost(draft: Draft) -> Amount:
     holding = draft.holding
     paid = {"GBP": holding["unit_cost"], PENCE: holding["unit_cost"] / 100}.get(draft.currency_of("unit_cost"), UNKNOWN)
     paid = paid or (holding["cost"] / holding["quantity"] if draft.currency_of("cost") == "GBP" else UNKNOWN)
-    return next((unit for unit in (ONE, HUNDREDTH) if _is_in_range(holding["price"] * unit, paid)), UNKNOWN)
+    return next((unit for unit in (UNITY, HUNDREDTH) if _is_in_range(holding["price"] * unit, paid)), UNKNOWN)
 
 
 def _is_in_range(price: Amount, paid: Amount) -> bool:
@@ -169,7 +169,7 @@ def derive_value(draft: Draft, currency: str) -> None:
     local = quantity * holding["price"] * holding.unit
     if not holding.fx and valued_in == currency:
         holding.fx = (stated / local).settled()
-    rate = holding.fx or ONE
+    rate = holding.fx or UNITY
     value = local * rate
     is_same = stated and value and abs(stated.value - value.value) <= abs(value.value) * _VALUE_ROUNDING
     amounts["value"] = stated if is_same or not value else value.settled()
@@ -188,5 +188,5 @@ def _unit_cost(draft: Draft) -> Amount:
     if holding.currency != "GBP" or holding.unit.value > 1:
         return each
     if stated in (PENCE, "GBP"):
-        return each * (HUNDREDTH if stated == PENCE else ONE) / holding.unit
+        return each * (HUNDREDTH if stated == PENCE else UNITY) / holding.unit
     return next((one for one in (each, each * 100, each / 100) if _is_in_range(holding["price"], one)), UNKNOWN)

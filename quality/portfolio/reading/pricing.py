@@ -6,8 +6,8 @@ from decimal import Decimal
 from itertools import pairwise
 
 from qualitygate.calendars import CRYPTO, Exchange, exchange_called_tse, find_exchange
-from qualitygate.portfolio.amounts import HUNDREDTH, ONE, UNKNOWN, Amount, is_nearer
-from qualitygate.portfolio.model import Bar, Holding
+from qualitygate.portfolio.amounts import HUNDREDTH, UNITY, UNKNOWN, Amount, is_nearer
+from qualitygate.portfolio.model import DailyClose, Holding
 from qualitygate.portfolio.reading.headers import PENCE
 from qualitygate.portfolio.reading.registry import Draft
 from qualitygate.portfolio.reading.sheets import Sheet, cell_amount, cell_number
@@ -56,7 +56,7 @@ def read_listing(draft: Draft) -> None:
 def read_prices(draft: Draft) -> None:
     """Its history, and the fields of its latest day."""
     holding, exchange = draft.holding, draft.holding.calendar
-    closes: dict[date, tuple[Bar, Stamp, Sheet]] = {}
+    closes: dict[date, tuple[DailyClose, Stamp, Sheet]] = {}
     undated: list[tuple[Sheet, int]] = []
     for sheet, rows in draft.rows.items():
         if "split" in sheet.fields or "side" in sheet.fields or _is_about_splits(sheet):
@@ -73,7 +73,7 @@ def read_prices(draft: Draft) -> None:
                 continue
             day = exchange.session_of(stamp)
             if day not in closes or _is_later(stamp, closes[day][1], exchange):
-                closes[day] = Bar(day, close, table, row, column), stamp, sheet
+                closes[day] = DailyClose(day, close, table, row, column), stamp, sheet
     holding.bars = [closes[day][0] for day in sorted(closes)]
     latest = undated[:1]
     if closes:
@@ -91,9 +91,6 @@ def read_prices(draft: Draft) -> None:
         for name in _OF_THE_DAY:
             if amount := sheet.amount(row, name):
                 holding.amounts.setdefault(name, amount)
-        holding.extras = {
-            sheet.table.columns[at]: cell_amount(sheet.table, row, at) for at in sheet.extras
-        } | holding.extras
 
 
 def _read_quote_unit(draft: Draft, sheet: Sheet, row: int) -> None:
@@ -102,7 +99,7 @@ def _read_quote_unit(draft: Draft, sheet: Sheet, row: int) -> None:
     heading = sheet.table.columns[sheet.fields["price"]] if "price" in sheet.fields else ""
     if draft.price_currency:
         holding.currency = "GBP" if draft.price_currency == PENCE else draft.price_currency
-        holding.unit = ONE
+        holding.unit = UNITY
     if draft.price_currency == PENCE or _IN_CENTS.search(heading):
         holding.unit = HUNDREDTH
     has_ticker = holding.symbol != holding.name and not sheet.is_named_by_file
@@ -234,7 +231,7 @@ def _keep_unapplied_splits(holding: Holding) -> None:
     for day, ratio in splits.items():
         for before, after in pairwise(holding.bars):
             is_then = before.day < day <= after.day or day == date.max
-            for way in (ratio, ONE / ratio) if is_then else ():
+            for way in (ratio, UNITY / ratio) if is_then else ():
                 move = before.amount / way / after.amount
                 if is_nearer(before.amount / way, before.amount, after.amount) and _is_no_split(move.value):
                     holding.splits[after.day] = way
