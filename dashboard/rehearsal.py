@@ -17,6 +17,8 @@ def rehearse(bench: Workbench, trial: Trial) -> list[str]:
     """All that the user should know before saving it."""
     try_on_past_runs(bench.config, bench.store, bench.agent, [trial])
     lines = [f"“{trial.rule.say}”", bench.explain(trial.rule)] if trial.rule else []
+    if trial.rule and trial.rule.check and "logic" not in bench.config.check_settings(bench.agent).checks:
+        lines.append("Nothing will check it while this agent's logic audit is switched off.")
     if trial.setting and (words := added_check_in_words(*trial.setting)):
         lines.append(f"This adds a check: {words}.")
     lines += _on_past_mornings(trial) if trial.can_be_tried else []
@@ -34,7 +36,9 @@ def _on_past_mornings(trial: Trial) -> Iterator[str]:
         yield "There is no past morning to try it on."
         return
     matches = f"matches {count(len(trial.matched), 'item')} and " if trial.rule else ""
-    yield f"On {count(trial.mornings, 'past morning')} it {matches}gives {count(len(trial.flagged), 'new finding')}."
+    gives = count(len(trial.flagged), "new finding")
+    gives += f" and {count(trial.doubts, 'place')} worth a look" if trial.doubts else ""
+    yield f"On {count(trial.mornings, 'past morning')} it {matches}gives {gives}."
     yield from (f"  {day} matches {label}" for day, label in trial.matched[:_MOST_EXAMPLES])
     yield from (f"  {day} flags {account_of(finding, '').gist}" for day, finding in trial.flagged[:_MOST_EXAMPLES])
     yield from (f"  {day} no longer matches {label}" for day, label in trial.no_longer_matched[:_MOST_EXAMPLES])

@@ -32,6 +32,7 @@ class Trial:
     unchecked: list[tuple[date, str]] = field(default_factory=list)
     """The mornings on which the rule could not be tested on everything, with the reason."""
     flagged: list[tuple[date, Finding]] = field(default_factory=list)
+    doubts: int = 0
     right: int = 0
     """How many of those flagged are errors that the user reported."""
     unreadable: int = 0
@@ -62,17 +63,25 @@ def try_on_past_runs(config: Config, store: Store, agent: str, trials: list[Tria
             for trial in trials:
                 trial.unreadable += 1
             continue
-        known = Gate(case).logic().findings if any(trial.rule for trial in trials) else []
+        known = _audited(case, case.rules) if any(trial.rule for trial in trials) else verdict
         for trial in trials:
             if trial.rule:
                 kept = [rule for rule in case.rules if not trial.replaces or rule.id != trial.replaces.id]
-                found = difference(Gate(varied(case, [*kept, trial.rule])).logic().findings, known)
+                tried = _audited(case, [*kept, trial.rule])
+                found = difference(tried.findings, known.findings)
+                trial.doubts += sum(doubt not in known.doubts for doubt in tried.doubts)
                 _note_matches(trial, varied(case, [trial.rule, *filter(None, [trial.replaces])]), day)
             else:
                 found = _added_findings(case, trial, verdict)
             trial.mornings += 1
             trial.flagged += [(day, finding) for finding in found]
             trial.right += sum(any(m.run == run.id and m.is_caught_by(each) for m in reported) for each in found)
+
+
+def _audited(case: Case, rules: list[Rule]) -> Verdict:
+    return Gate(
+        varied(case, rules, checks=["logic"], verify_changes_over=None, must_confirm=[], own_checks=[])
+    ).verdict()
 
 
 def _note_matches(trial: Trial, case: Case, day: date) -> None:

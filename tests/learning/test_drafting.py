@@ -3,6 +3,7 @@
 import pytest
 from loopback_model import ModelServer, Raw
 from stored_runs import command, configure, morning
+from support import check
 
 from qualitygate.learning.rule_words import read_back
 from qualitygate.rules import Rule, load_rules
@@ -60,7 +61,21 @@ def test_a_query_is_drafted_from_an_outline_and_then_runs_on_every_row_with_no_j
     [asked] = server.requests
     assert ("wind_kph" in asked.prompt, GALES in asked.prompt, "Skerry" in asked.prompt) == (True, True, False)
     assert "For each row in winds where wind kph > 60, the report must call it out as an alert." in printed
+    assert "matches 1 item and gives 0 new findings." not in printed
     assert "2026-03-11 matches Skerry (wind kph is 72)" in printed
+
+    rules = load_config().rules_path("brief").read_text()
+    silent = check(tmp_path / "silent", CALM, winds(2000), rules=rules)
+    objections = [issue.summary for issue in silent.logic.issues] + [doubt.why for doubt in silent.doubts]
+    assert sum("Skerry matches the rule" in words for words in objections) == 1
+    assert silent.badge != "green"
+    sound = check(tmp_path / "sound", f"## Alerts\n\n- Skerry has a wind of 72 km/h.\n\n{CALM}", winds(), rules=rules)
+    assert (sound.logic.issues, [doubt for doubt in sound.doubts if doubt.type]) == ([], [])
+    calm = check(tmp_path / "calm", CALM, {"winds.csv": winds()["winds.csv"].replace("72", "52")}, rules=rules)
+    assert (calm.logic.issues, calm.logic.unchecked) == ([], [])
+    changed = check(tmp_path / "changed", CALM, {"winds.csv": winds()["winds.csv"].replace("kph", "mph")}, rules=rules)
+    assert changed.badge != "green"
+    assert any(GALES in gap and "no such column: wind_kph" in gap for gap in changed.logic.unchecked)
 
 
 def test_a_query_that_fails_goes_back_once_with_the_reason(tmp_path, home, capsys, monkeypatch):

@@ -134,3 +134,11 @@ def test_an_agent_cannot_remove_a_rule(path, capsys, monkeypatch):
     monkeypatch.setenv("QUALITYGATE_SOURCES", "sources")
     assert command(capsys, "rules", "remove", MOVES.id, "--yes")[0] == 2
     assert path.read_text() == FILE
+
+
+def test_the_user_is_told_where_the_logic_audit_is_off(home, capsys):
+    configure(home, '[agents.brief]\nchecks = ["freshness"]\n')
+    printed = command(capsys, "rules", "add", MOVES.say, "--each", "holding", "--when", MOVES.when, "--then", "alert")[
+        1
+    ]
+    assert "Nothing will check it" in printed
