@@ -9,6 +9,7 @@ from qualitygate.agents.digests.financial import portfolio_digest
 from qualitygate.agents.digests.rows import rows_digest
 from qualitygate.agents.writing import Assignment, Writing
 from qualitygate.checks.case import Case
+from qualitygate.checks.provenance.upstream import rule_to_pass_on, urgent_upstream
 from qualitygate.judges.base import Provider, ProviderError
 from qualitygate.judges.providers import holds_mail, provider_for
 from qualitygate.prompts import load_prompt
@@ -68,9 +69,9 @@ def _ask(provider: Provider, assignment: Assignment) -> Writing:
 def _task(case: Case) -> str:
     lines = [f"It is now {case.now:%A %d %B %Y, %H:%M} ({case.settings.timezone})."]
     lines += [f"The source {escape(source.name)} could not be read." for source in case.sources if source.error]
-    if case.rules:
+    if rules := [*case.rules, *map(rule_to_pass_on, urgent_upstream(case).values())]:
         lines.append("The reader's rules:")
-        lines += [f"- {rule.say}" + (f" ({_test(rule)}: {rule.then})" if rule.has_test else "") for rule in case.rules]
+        lines += [f"- {rule.say}" + (f" ({_test(rule)}: {rule.then})" if rule.has_test else "") for rule in rules]
     return "\n".join([*lines, "Write the report."])
 
 

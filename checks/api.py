@@ -13,6 +13,7 @@ from qualitygate.checks.case import Case
 from qualitygate.checks.gate import Gate
 from qualitygate.checks.inputs import UNNAMED, Content, PathName, as_files
 from qualitygate.checks.provenance.past import read_past, without_flagged
+from qualitygate.checks.provenance.recollection import recollect
 from qualitygate.errors import GateError
 from qualitygate.files import decode, make_private_folder, read_bytes, write_atomically
 from qualitygate.judges.providers import named_judge
@@ -158,8 +159,8 @@ def with_background(settings: CheckSettings, sources: list[Source]) -> CheckSett
 def recall(case: Case) -> Case:
     """Adds the agent's last week to a case that has all of today's sources."""
     if case.settings.checks and case.settings.agent != UNNAMED:  # reports without a name are no one agent's
-        past = read_past(case.settings, case.now, case.sources)
-        case.earlier = [document for run in past for document in run.documents]
+        case.past = read_past(case.settings, case.now, case.sources)
+        case.earlier = recollect(case)
     return case
 
 

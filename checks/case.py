@@ -18,6 +18,7 @@ from qualitygate.text.claims import Report
 from qualitygate.verdict import ClaimResult
 
 if TYPE_CHECKING:
+    from qualitygate.checks.provenance.past import PastRun
     from qualitygate.tables.database import Database
 
 T = TypeVar("T")
@@ -36,8 +37,10 @@ class Case:
     report_sha256: str = ""
     outcomes: list[ClaimResult] = field(default_factory=list)
     """For added checks: what became of each of the report's claims. Empty where the fact-check is off."""
+    past: list["PastRun"] = field(default_factory=list)
+    """The agent's runs of the last week, newest first."""
     earlier: list[Document] = field(default_factory=list)
-    """From the agent's past runs. They back claims about the past, and are never today's data."""
+    """What bears on the report in those runs. It backs claims about the past, and is never today's data."""
     _derived: dict[Callable[["Case"], Any], Any] = field(default_factory=dict, repr=False)
 
     @cached_property

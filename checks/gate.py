@@ -16,6 +16,9 @@ from qualitygate.checks.judge.consult import consult
 from qualitygate.checks.logic.arithmetic import check_arithmetic
 from qualitygate.checks.logic.labels import find_highlights
 from qualitygate.checks.logic.rules import RuleResult, check_rules
+from qualitygate.checks.provenance.repeats import repeated_claims, repeated_report
+from qualitygate.checks.provenance.tool_calls import failed_calls, hidden_from_view, nothing_behind
+from qualitygate.checks.provenance.upstream import check_upstream
 from qualitygate.checks.review import Review
 from qualitygate.errors import GateError
 from qualitygate.sources.model import Document
@@ -100,15 +103,19 @@ class Gate:
             failures=self._failures(),
             cautions=[f"{d.source}: not read: {part}" for d in case.documents if self._is_used(d) for part in d.unread],
         )
+        verdict.cautions += failed_calls(case)
         for name in settings.checks:
             setattr(verdict, name, getattr(self, name)())
         if self._reads_claims:
             verdict.judge, verdict.doubts = self._review.judge, self._doubts()
             verdict.failures += self._review.failures
+        verdict.failures = verdict.failures or nothing_behind(case, self._review.claims if self._reads_claims else {})
         if verdict.factcheck:
             verdict.claims = case.outcomes = self._outcomes
             states = [claim.state for claim in verdict.claims]
             verdict.coverage = Coverage(**{state: states.count(state) for state in Coverage.model_fields})  # type: ignore[arg-type]
+            if verdict.coverage.unconfirmed and (hidden := hidden_from_view(case)):
+                verdict.cautions.append(f"unconfirmed claims may rest on what the trace does not show: {hidden}")
         verdict.added = [self._added(name, check) for name, check in added_checks(settings).items()]
         try:
             verdict.highlights = find_highlights(case)
@@ -138,7 +145,9 @@ class Gate:
         is_judged = any(assessment.is_read_by_judge for assessment in claims.values()) and not self._review.judge.error
         cited = {claim: assessment.documents for claim, assessment in claims.items()} if is_judged else None
         try:
-            return check_freshness(self.case, cited)
+            result = check_freshness(self.case, cited)
+            result.stale_items += repeated_report(self.case)
+            return result
         except Exception as error:
             return FreshnessResult(agent=self.case.settings.agent, checked_at=self.case.now, error=_cause(error))
 
@@ -153,10 +162,13 @@ class Gate:
         claims = {claim: combine([facts.get(claim, UNREAD), sums.get(claim, UNREAD)]) for claim in case.report.claims}
         rules: list[RuleResult] = []
         if "logic" in case.settings.checks:
-            rules = self._guarded("logic", lambda: check_rules(case, claims), rules)
+            rules = self._guarded("logic", lambda: check_rules(case, claims) + check_upstream(case), rules)
         if "factcheck" in self._errors:  # the readers of the fact-check also recalculate
             self._errors.setdefault("logic", self._errors["factcheck"])
-        return consult(case, Review(claims, rules))
+        review = consult(case, Review(claims, rules))
+        return replace(
+            review, claims=self._guarded("factcheck", lambda: repeated_claims(case, review.claims), review.claims)
+        )
 
     def _guarded(self, check: CheckName, work: Callable[[], T], fallback: T) -> T:
         try:

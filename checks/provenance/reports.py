@@ -1,11 +1,28 @@
 """A checked report as a source for another: all of it but what was flagged."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
 
 from qualitygate.settings.checks import FlaggedClaim
 from qualitygate.sources.model import Document, Passage
 from qualitygate.text.claims import Claim, Report
-from qualitygate.verdict import LogicIssue, Span, UnsupportedClaim, Verdict
+from qualitygate.text.figures import find_figures
+from qualitygate.text.words import stems
+from qualitygate.verdict import LogicIssue, Span, UnsupportedClaim, Verdict, overlap
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What a text says, in no order."""
+
+    words: frozenset[str]
+    values: frozenset[Decimal]
+
+    @classmethod
+    def of(cls, text: str) -> "Wording":
+        words = frozenset(stem for stem in stems(text) if not stem[0].isdigit())
+        return cls(words, frozenset(figure.value for figure in find_figures(text)))
 
 
 def flagged_claims(report: Report, verdict: Verdict) -> list[FlaggedClaim]:
@@ -19,7 +36,7 @@ def flagged_claims(report: Report, verdict: Verdict) -> list[FlaggedClaim]:
     return [
         FlaggedClaim(text=in_context(claim), truth=faults[span], span=claim.span)
         for claim in report.claims
-        if (span := next((span for span in faults if overlaps(claim.span, [span])), None))
+        if (span := next((span for span in faults if overlap(claim.span, span)), None))
     ]
 
 
@@ -43,4 +60,4 @@ def in_context(claim: Claim, flagged: Iterable[Span] = ()) -> str:
 
 
 def overlaps(span: Span, others: Iterable[Span]) -> bool:
-    return any(start < span[1] and span[0] < end for start, end in others)
+    return any(overlap(span, other) for other in others)
