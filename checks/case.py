@@ -58,7 +58,7 @@ class Case:
 
     @cached_property
     def portfolio(self) -> Portfolio:
-        return read_portfolio(self.sources, self.settings, self.now, self.report)
+        return read_portfolio(self.sources, self.settings, self.now)
 
     @cached_property
     def database(self) -> "Database":

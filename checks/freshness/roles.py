@@ -50,7 +50,7 @@ def _inferred_role(survey: Survey, document: Document, priced: set[str]) -> Role
 
 def _is_reference(document: Document) -> bool:
     is_whole_file = not document.place
-    name = columns.key_words(document.source.rpartition("/")[2].rpartition(".")[0])
+    name = columns.field_words(document.source.rpartition("/")[2].rpartition(".")[0])
     is_named_so = not _REFERENCE_FILES.isdisjoint(name)
     if document.kind == "article":
         is_named_so = name[-1:] in (("about",), ("profile",))

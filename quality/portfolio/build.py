@@ -22,7 +22,7 @@ __all__ = ["Holding", "Portfolio", "read_portfolio"]
 _MOST_GAPS = 20
 
 
-def read_portfolio(sources: list[Source], settings: CheckSettings, now: datetime, _report: object = None) -> Portfolio:
+def read_portfolio(sources: list[Source], settings: CheckSettings, now: datetime) -> Portfolio:
     """What the sources leave open, such as a price's unit, stays unknown and is named in `unread`."""
     documents = [document for source in sources for document in source.documents]
     gathering = Gathering(settings, now)

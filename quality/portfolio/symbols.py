@@ -88,7 +88,7 @@ def identify(symbol: str) -> Identity:
         return index
     if symbol.startswith("^"):
         return Identity("index", None, (symbol[1:],))
-    tenor = _TENOR.fullmatch(" ".join(columns.key_words(symbol)))
+    tenor = _TENOR.fullmatch(" ".join(columns.field_words(symbol)))
     if tenor and (tenor[2] or symbol.upper().startswith("DGS")):
         return _yield(int(tenor[1]), "month" if tenor[2].startswith("m") else "year", symbol)
     coin_pair = _COIN_PAIR.fullmatch(symbol.upper())

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 
 @lru_cache(maxsize=4096)
-def key_words(name: str) -> tuple[str, ...]:
+def field_words(name: str) -> tuple[str, ...]:
     """`regularMarketTime`, `<Regular_Market_Time>` and `07. regular market time` give the same words."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"^\d+[a-z]?\. ", "", name[:200]))
     plain = "".join(c for c in unicodedata.normalize("NFKD", spaced) if not "\u0300" <= c <= "\u036f")
@@ -16,7 +16,7 @@ def key_words(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """A name without case, accents, spaces or punctuation."""
-    return "".join(key_words(name))
+    return "".join(field_words(name))
 
 
 def names(text: str) -> tuple[str, ...]:
@@ -54,12 +54,12 @@ _OF_SOMETHING_ELSE = frozenset(
 
 def is_download_time(name: str) -> bool:
     """Whether a field or a title tells when the file was made, which says nothing of the age of its data."""
-    return not _OF_THE_DOWNLOAD.isdisjoint(key_words(name))
+    return not _OF_THE_DOWNLOAD.isdisjoint(field_words(name))
 
 
 def is_date(name: str) -> bool:
     """Whether the name says that the column holds a date or time."""
-    parts = key_words(name)
+    parts = field_words(name)
     return (
         not _DATE_WORDS.isdisjoint(parts)
         or key(name).rstrip("12") in _DATE_WORDS
@@ -69,12 +69,12 @@ def is_date(name: str) -> bool:
 
 def is_clock(name: str) -> bool:
     """Whether the column may hold the time of day for a date in another."""
-    return not _CLOCK_WORDS.isdisjoint(key_words(name))
+    return not _CLOCK_WORDS.isdisjoint(field_words(name))
 
 
 def date_rank(name: str) -> int:
     """How surely dates under this name tell the time of their record: 0 for not at all, up to 3."""
-    parts = key_words(name)
+    parts = field_words(name)
     if is_download_time(name) or not _OF_SOMETHING_ELSE.isdisjoint(parts) or "postmarket" in key(name):
         return 0
     if not is_date(name) or "created" in parts:

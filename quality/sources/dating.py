@@ -162,7 +162,7 @@ def _title_stamp(title: str, day_first: bool | None) -> Stamp | None:
 
 def _stamps(cells: list[str], name: str, day_first: bool | None) -> list[Stamp | None]:
     stamps = parse_stamps(cells, day_first)
-    if any(stamps) or not {"date", "datum", "datetime", "timestamp"}.intersection(columns.key_words(name)):
+    if any(stamps) or not {"date", "datum", "datetime", "timestamp"}.intersection(columns.field_words(name)):
         return stamps
     return [_spreadsheet_day(cell) for cell in cells]
 

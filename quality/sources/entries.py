@@ -34,4 +34,4 @@ def entry_kind(fields: dict[str, Tree]) -> EntryKind | None:
     is_chat = record.has(_OF_A_CHAT) or (record.has(("user", "username")) and record.text(("type",)) == "message")
     if is_chat and record.has(_SAID) and not record.text(ARTICLE.title + MESSAGE.subject):
         return "chat"
-    return "forecast" if any(not _WEATHER_WORDS.isdisjoint(columns.key_words(name)) for name in fields) else None
+    return "forecast" if any(not _WEATHER_WORDS.isdisjoint(columns.field_words(name)) for name in fields) else None

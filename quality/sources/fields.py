@@ -118,7 +118,7 @@ class FieldLookup:
 
 
 def is_plumbing(name: str) -> bool:
-    return name.startswith("_") or not _PLUMBING.isdisjoint(columns.key_words(name)) or columns.is_download_time(name)
+    return name.startswith("_") or not _PLUMBING.isdisjoint(columns.field_words(name)) or columns.is_download_time(name)
 
 
 def field_text(value: Tree, separator: str = ", ") -> str:

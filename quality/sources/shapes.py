@@ -51,7 +51,7 @@ def has_mail_shape(leaves: Leaves) -> bool:
         return True
     if not (senders := _senders(leaves)) or [name for name, _ in leaves].count(senders[0][0]) > 1:
         return False
-    is_sender = not set(MESSAGE.sender).isdisjoint(columns.key_words(senders[0][0]))
+    is_sender = not set(MESSAGE.sender).isdisjoint(columns.field_words(senders[0][0]))
     has_subject = any(_last(name) in MESSAGE.subject for name, _ in leaves)
     is_titled = any(_has_word(name, _TITLE_WORDS) for name, _ in leaves)
     has_prose = any(_is_prose(text) for _, text in leaves)
@@ -119,7 +119,7 @@ def _last(name: str) -> str:
 
 
 def _has_word(name: str, words: frozenset[str]) -> bool:
-    return not words.isdisjoint(columns.key_words(name))
+    return not words.isdisjoint(columns.field_words(name))
 
 
 def _is_prose(text: str) -> bool:

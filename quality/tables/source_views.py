@@ -31,7 +31,7 @@ _RESERVED = word_set("""
 
 def sql_name(name: str, fallback: str = "column") -> str:
     """`Cost Basis ($)` as `cost_basis`."""
-    joined = "_".join(column_names.key_words(name.replace("%", " pct")))[:60] or fallback
+    joined = "_".join(column_names.field_words(name.replace("%", " pct")))[:60] or fallback
     return f"_{joined}" if joined[0].isdigit() or joined in _RESERVED or joined.startswith("sqlite_") else joined
 
 

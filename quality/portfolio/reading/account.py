@@ -38,8 +38,8 @@ def _cash_column(sheet: Sheet) -> int | None:
     table = sheet.table
     if "symbol" in sheet.fields and not sheet.is_log:
         return None  # the cash of companies
-    named = (at for at in sheet.extras if _CASH.fullmatch(" ".join(columns.key_words(table.columns[at]))))
-    is_cash_file = _CASH.fullmatch(" ".join(columns.key_words(PurePosixPath(table.source).stem)).rstrip("s"))
+    named = (at for at in sheet.extras if _CASH.fullmatch(" ".join(columns.field_words(table.columns[at]))))
+    is_cash_file = _CASH.fullmatch(" ".join(columns.field_words(PurePosixPath(table.source).stem)).rstrip("s"))
     return next(named, sheet.fields.get("amount") if is_cash_file and date_column(table) is None else None)
 
 
@@ -58,7 +58,7 @@ class AccountFacts:
         price, quantity = sheet.amount(row, "price"), sheet.amount(row, "quantity")
         if price and quantity and price.value not in (1, 100):
             return False
-        labels = [" ".join(columns.key_words(text)) for text in (symbol, name, table.rows[row][0]) if text]
+        labels = [" ".join(columns.field_words(text)) for text in (symbol, name, table.rows[row][0]) if text]
         classes = [table.rows[row][column].lower() for column in sheet.groups]
         is_total = not price and any(map(_TOTAL.fullmatch, labels))
         is_cash = any(map(_CASH.fullmatch, labels + classes)) or symbol in CURRENCY_CODES or symbol.endswith("XX**")
@@ -129,7 +129,7 @@ class AccountFacts:
                     self._take_note(passage, Amount(cell_number(held[1], False), passage.evidence))
                 elif number is not None and document.kind == "data" and " " not in passage.place:
                     self._take_field(passage.source, passage.place, value, Amount(number, passage.evidence))
-                elif number is not None and not self.cash and _CASH.fullmatch(" ".join(columns.key_words(label))):
+                elif number is not None and not self.cash and _CASH.fullmatch(" ".join(columns.field_words(label))):
                     self._take_field(passage.source, "cash", value, Amount(number, passage.evidence))
 
     def _take_note(self, passage: Passage, quantity: Amount) -> None:
@@ -155,7 +155,7 @@ class AccountFacts:
         is_currency = name.upper() in CURRENCY_CODES
         if heading == "target_pct" or _TARGETS.search(f"{owner} {source}"):
             self.targets.setdefault(name.lower(), amount)
-        elif _CASH.fullmatch(" ".join(columns.key_words(name))) or (
+        elif _CASH.fullmatch(" ".join(columns.field_words(name))) or (
             is_currency and re.search("cash|balance", owner, re.I)
         ):
             self.cash.append((amount, currency_in(f"{name} {text}")))

@@ -159,13 +159,13 @@ def read_header(name: str) -> Header:
 def _words(name: str, currency: str) -> str:
     name = _PENCE_WORDS.sub(" ", name) if currency == PENCE else name
     spelt = name.replace("%", " pct ").replace("+/-", " change ").replace("Δ", " change ")
-    words = [_SYNONYMS.get(word, word) for word in columns.key_words(spelt.replace("regularMarket", ""))]
+    words = [_SYNONYMS.get(word, word) for word in columns.field_words(spelt.replace("regularMarket", ""))]
     return " ".join(word for word in words if word not in _NOISE and word != currency.lower())
 
 
 def rate_direction(heading: str, currency: str, base: str = "") -> tuple[str, str] | None:
     """What a rate beside a currency is the price of, and in what, if its heading says: `rate to EUR`, `per USD`."""
-    words = [base if word == "base" else word.upper() for word in columns.key_words(heading)]
+    words = [base if word == "base" else word.upper() for word in columns.field_words(heading)]
     named = next((at for at, word in enumerate(words) if word in CURRENCY_CODES), None)
     if named is None or currency not in CURRENCY_CODES:
         return None
@@ -180,6 +180,6 @@ def currency_in(name: str) -> str:
     if _PENCE_WORDS.search(name) and name != "change_p":
         return PENCE
     codes = (
-        word.upper() for word in columns.key_words(re.sub(r"[\d.,]+", " ", name)) if word.upper() in CURRENCY_CODES
+        word.upper() for word in columns.field_words(re.sub(r"[\d.,]+", " ", name)) if word.upper() in CURRENCY_CODES
     )
     return next(codes, "") or next((code for sign, code in _SIGNS.items() if sign in name), "")
