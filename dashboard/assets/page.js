@@ -17,12 +17,19 @@ function element(tag, className, ...children) {
 
 const COLUMNS_OF_A_WIDE_TABLE = 5;
 // By its length in characters, a cell stays on one line or wraps at a width that suits it.
-const CELL_SIZES = [[70, "prose"], [26, "phrase"], [12, "name"]];
+const PROSE = 70;
+const CELL_SIZES = [[PROSE, "prose"], [26, "phrase"], [12, "name"]];
+
+// A cell of prose takes the room of two more columns.
+function isWide({ cells }) {
+  const hasProse = [...cells].some((cell) => cell.textContent.length > PROSE);
+  return cells.length + (hasProse ? 2 : 0) >= COLUMNS_OF_A_WIDE_TABLE;
+}
 
 function sizeTables(page) {
   for (const table of page.querySelectorAll(".report table")) {
     const rows = [...table.rows];
-    if (!rows.some((row) => row.cells.length >= COLUMNS_OF_A_WIDE_TABLE)) continue;
+    if (!rows.some(isWide)) continue;
     table.classList.add("wide");
     for (const cell of rows.flatMap((row) => [...row.cells])) {
       const size = CELL_SIZES.find(([length]) => cell.textContent.length > length);

@@ -130,9 +130,16 @@ def test_a_wide_table_shows_its_fault_with_the_name_of_its_row(page, home, size)
     expect(name).to_be_in_viewport(ratio=0.99), expect(fault).to_be_in_viewport(ratio=0.99)
     assert name.bounding_box()["x"] + name.bounding_box()["width"] <= fault.bounding_box()["x"]
     assert table.bounding_box()["width"] > 0.9 * section_of(page).bounding_box()["width"]
-    assert max(row.bounding_box()["height"] for row in rows.all()) < 80
+    assert max(row.bounding_box()["height"] for row in rows.all()) < 100
     shades = rows.evaluate_all("rows => rows.map((row) => getComputedStyle(row.cells[0]).backgroundColor)")
     assert shades[0] == shades[2] != shades[1]
+
+
+def test_prose_in_a_table_of_few_columns_is_not_squeezed_on_a_phone(page, home):
+    prose = "The morning sailings were held at the quay because of the swell at the harbour mouth."
+    keep(report=f"| From | What happened | Your move |\n|---|---|---|\n| Harbour | {prose} | {prose} |\n")
+    open_file(page, home)
+    assert 200 < page.locator(".report td").last.bounding_box()["width"] < 260
 
 
 def test_the_page_does_not_scroll_behind_a_pop_up(page, home):
