@@ -51,7 +51,7 @@ def command(
     only
         Some of freshness, factcheck and logic, separated by commas.
     judge
-        auto, claude, local, none, claude-cli or openai:MODEL.
+        auto, claude, local, none, claude-cli, vertex, bedrock:MODEL or openai:MODEL.
     fail_on
         The badge that gives exit status 1.
     json

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from Stemmer import Stemmer
+from snowballstemmer import stemmer
 
 from qualitygate.text.vocabulary import ENGLISH_MARKERS, FOREIGN_MARKERS, FUNCTION_WORDS
 
@@ -49,7 +49,7 @@ def stems_of_word(word: str) -> tuple[str, ...]:
     if _IS_UNSPACED.match(word):
         return tuple(word[at : at + 2] for at in range(max(1, len(word) - 1)))
     # A stemmer must not be shared between threads, and is cheap to make.
-    return (Stemmer("english", 0).stemWord(fold(word)),)
+    return (stemmer("english").stemWord(fold(word)),)
 
 
 def stems(text: str) -> list[str]:

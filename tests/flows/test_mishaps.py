@@ -85,6 +85,11 @@ def test_the_gates_old_runs_leave_its_own_prefect_server(home, prefect):
         planted = prefect.post("flow_runs/", flow_id=flow_id, state=state | {"type": "SCHEDULED"})["id"]
         prefect.post(f"flow_runs/{planted}/set_state", state=state, force=True)
         prefect.post("artifacts/", flow_run_id=planted, type="markdown", data="x")
+        with closing(sqlite3.connect(prefect.folder / "prefect.db", timeout=60)) as database, database:
+            database.execute(
+                "INSERT INTO log (name, level, message, flow_run_id, timestamp) VALUES ('a', 20, 'b', ?, datetime())",
+                [planted],
+            )
         return planted
 
     ids = [plant("qualitygate-agent", 40), plant("qualitygate-agent", 20), plant("the-users-own", 40)]
@@ -93,3 +98,4 @@ def test_the_gates_old_runs_leave_its_own_prefect_server(home, prefect):
     runs = prefect.post("flow_runs/filter", flow_runs={"id": {"any_": ids}})
     artifacts = prefect.post("artifacts/filter", artifacts={"flow_run_id": {"any_": ids}})
     assert {each["id"] for each in runs} == {each["flow_run_id"] for each in artifacts} == set(ids[1:])
+    wait_for(lambda: len(prefect.post("logs/filter", logs={"flow_run_id": {"any_": ids}})) == 2, 60)

@@ -8,9 +8,8 @@ from qualitygate.agents.doctor import Doctor
 from qualitygate.agents.hook import check_answer
 from qualitygate.agents.runner import AgentRun
 from qualitygate.agents.secrets import Secrets
-from qualitygate.checks.api import settings_for
 from qualitygate.judges import local
-from qualitygate.learning.drafting import draft_rule
+from qualitygate.learning.workbench import Workbench
 from qualitygate.settings.config import load_config
 from qualitygate.store import Store
 
@@ -52,5 +51,5 @@ def test_a_built_in_agent_the_hook_the_doctor_and_drafting_keep_mail_here(claude
     assert AgentRun(config, Store(), "notes").run().verdict().judge.name == "local"
     assert check_answer({"last_assistant_message": REPORT}, "notes", None, None, [], None).judge.name == "local"
     assert any("never sends mail" in each.found for each in Doctor(config, Store(), Secrets()).examine("notes"))
-    assert not draft_rule("Mail from Ann is P0", settings_for(config, "mail")).when
+    assert [Workbench(config, Store(), name).judge for name in ("notes", "mail")] == [None, None]
     assert not claude.requests
