@@ -17,7 +17,7 @@ from qualitygate.agents.recording.log import Log
 from qualitygate.agents.recording.proxy import proxy
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from agent_traces import claude_stream
+from agent_traces import claude_stream, lines
 from scripted_model import ScriptedModel
 
 FACT = "The harbour crane lifted 412 containers."
@@ -53,7 +53,7 @@ def table(rng: random.Random) -> str:
     return json.dumps(list(rows))
 
 
-def calls(result: Callable[[random.Random], str], megabytes: int) -> Iterator[tuple[str, dict[str, str], str]]:
+def calls(result: Callable[[random.Random], str], megabytes: float) -> Iterator[tuple[str, dict[str, str], str]]:
     rng, size = random.Random(1), 0
     while size < megabytes * 1e6:
         text = result(rng)
@@ -62,11 +62,27 @@ def calls(result: Callable[[random.Random], str], megabytes: int) -> Iterator[tu
     yield "Bash", {"command": "./log"}, FACT
 
 
+def with_copies(made: list[tuple[str, dict[str, str], str]], answer: str) -> str:
+    """As Claude Code writes a stream: each result once as the model got it, and once more beside that."""
+    events = list(map(json.loads, claude_stream(made, answer).splitlines()))
+    for event in events:
+        if event["type"] == "user":
+            event["tool_use_result"] = {"stdout": event["message"]["content"][0]["content"]}
+    return lines(events)
+
+
 def time_traces() -> None:
     for megabytes in (5, 50):
-        for result in (table, page):
+        for result, written in (
+            (page, with_copies),
+            (table, with_copies),
+            (page, claude_stream),
+            (table, claude_stream),
+        ):
             with tempfile.TemporaryDirectory() as folder:
-                Path(folder, "run.jsonl").write_text(claude_stream(list(calls(result, megabytes)), FACT))
+                Path(folder, "run.jsonl").write_text(
+                    written(list(calls(result, megabytes / (2 if written is with_copies else 1))), FACT)
+                )
                 command = [sys.executable, "-m", "qualitygate.cli", "check", "--trace", "run.jsonl", "--judge", "none"]
                 process = subprocess.Popen(
                     command, cwd=folder, env=os.environ | {"QUALITYGATE_HOME": folder}, stdout=subprocess.DEVNULL
@@ -75,7 +91,9 @@ def time_traces() -> None:
                 if status:
                     sys.exit("the check failed")
                 seconds = usage.ru_utime + usage.ru_stime
-                print(f"{megabytes} MB of {result.__name__}s: {seconds:.1f} s of CPU, {usage.ru_maxrss / 1000:.0f} MB")
+                each = "twice" if written is with_copies else "once"
+                cost = f"{seconds:.1f} s of CPU, {usage.ru_maxrss / 1000:.0f} MB"
+                print(f"{megabytes} MB of {result.__name__}s, each {each}: {cost}")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ from qualitygate.text.words import WORD, stems, words
 
 _CALENDAR = frozenset(stems(" ".join([*MONTHS, *WEEKDAYS, *RELATIVE_DAYS, "p 0 1 2 3 week new no not alert"])))
 _LONG_TABLE = 300
+_MOST_ROWS = 20_000
+"""In all tables. Past this, as in a trace with many pages of results, only the rows that the report names are added."""
 _COMMON = 400
 """A word in more passages or documents than this cannot single one out, and is not looked up."""
 _TRACKING = re.compile(r"[?&](?:utm_\w+|fbclid|gclid|ref)=[^&]*")
@@ -115,7 +117,7 @@ class Alignment:
         if who:
             passages.append(Passage(f"From: {who}", document.source, document.place))
         for table in document.tables:
-            for row in _rows_of_interest(table, wanted):
+            for row in (_rows_of_interest if len(self._rows) < _MOST_ROWS else _rows_named)(table, wanted):
                 passages.append(Passage(table.sentence(row), table.source, table.places[row]))
                 self._rows[passages[-1]] = table, row
         for at, passage in enumerate(passages):
@@ -245,12 +247,15 @@ def _rows_of_interest(table: Table, wanted: frozenset[str]) -> Iterable[int]:
     """All the rows of a short table; of a long one, its ends and the rows with a rare name that the report uses."""
     if (size := len(table.rows)) <= _LONG_TABLE:
         return range(size)
+    return sorted({*range(20), *_rows_named(table, wanted), *range(size - 20, size)})
+
+
+def _rows_named(table: Table, wanted: frozenset[str]) -> Iterable[int]:
     counts = Counter(cell for row in table.rows for cell in row if cell[:1].isalpha())
     named = {
         cell for cell, count in counts.items() if count <= 20 and len(words(cell)) < 200 and _is_named(cell, wanted)
     }
-    hits = [at for at, row in enumerate(table.rows) if not named.isdisjoint(row)] if named else []
-    return sorted({*range(20), *hits[:5000], *range(size - 20, size)})
+    return [at for at, row in enumerate(table.rows) if not named.isdisjoint(row)][:5000] if named else []
 
 
 def _is_named(cell: str, wanted: frozenset[str]) -> bool:

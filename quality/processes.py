@@ -46,7 +46,8 @@ def run_process(
 ) -> Finished:
     """Raises GateError where it cannot start. Its descendants end with it.
 
-    An `attached` program shares this one's standard input and standard error.
+    An `attached` program is one that the user started through the gate. It keeps this one's standard input,
+    standard error and whole environment.
     """
     hidden = set(secrets)
     inherited = {k: v for k, v in os.environ.items() if k not in hidden and not k.startswith(_OWN_PREFIXES)}
@@ -55,7 +56,7 @@ def run_process(
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
         given.write(stdin)
         given.seek(0)
-        environment = inherited | dict(variables or {})
+        environment = (dict(os.environ) if attached else inherited) | dict(variables or {})
         streams: dict[str, Any] = {"stdin": None} if attached else {"stdin": given, "stderr": errors}
         try:
             with child(command, cwd=cwd, env=environment, stdout=out, **streams) as process:

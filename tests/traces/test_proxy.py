@@ -8,7 +8,11 @@ from support import write
 from qualitygate.agents.recording.log import Log
 from qualitygate.agents.recording.proxy import proxy
 from qualitygate.agents.recording.routes import find_routes
+from qualitygate.agents.recording.session import recorded
+from qualitygate.agents.secrets import Secrets
 from qualitygate.errors import GateError
+from qualitygate.sources.trace import trace_sources
+from qualitygate.traces.reading import read_trace
 
 ASKED = {"model": "m", "messages": [{"role": "user", "content": "Hello"}]}
 
@@ -74,6 +78,15 @@ def test_a_history_is_kept_once_and_no_field_that_may_hold_a_key(model):
         for asked in (ASKED | {"mcp_servers": [{"authorization_token": KEY}]}, ASKED | {"messages": later}):
             httpx.post(f"{addresses['URL']}/v1/messages", json=asked)
     assert [json.loads(line)["request"] for line in log.lines] == [ASKED, ASKED | {"messages": later[1:]}]
+
+
+def test_a_report_that_is_sent_back_is_no_evidence_in_the_next_prompt(model, tmp_path):
+    feedback = "You wrote: The crane lifted 977 containers."
+    asked = {"model": "m", "messages": [{"role": "user", "content": f"Fog is due at noon.\n\n{feedback}"}]}
+    with recorded(["agent"], model.variables, tmp_path, Secrets(), feedback) as recording:
+        httpx.post(f"{recording.variables['ANTHROPIC_BASE_URL']}/v1/messages", json=asked)
+    shown = "".join(each.text for part in trace_sources("run", read_trace(recording.trace)) for each in part.documents)
+    assert ("Fog" in shown, "977" in shown) == (True, False)
 
 
 def test_only_the_addresses_that_the_program_would_use_are_routed(tmp_path):

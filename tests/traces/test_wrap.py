@@ -79,3 +79,8 @@ def test_a_run_that_cannot_be_checked_is_stored_as_red(script, reason):
 def test_a_bad_option_is_refused_before_the_agent_runs(tmp_path):
     done = wrap("touch", tmp_path / "ran", flags=["--kind", "poetry"])
     assert (done.returncode, (tmp_path / "ran").exists()) == (2, False)
+
+
+def test_the_program_keeps_the_environment_that_it_had(monkeypatch):
+    monkeypatch.setenv("APPRISE_CONFIG", "its own")
+    assert wrap("sh", "-c", "echo $APPRISE_CONFIG", flags=["--report-only"]).stdout == "its own\n"
