@@ -6,9 +6,10 @@ import pytest
 from browsing import open_file
 from playwright.sync_api import expect
 from stored_runs import REPORT, at, keep, stale, wrong
-from support import write
 
+from qualitygate.agents.turns import running
 from qualitygate.learning.misses import misses
+from qualitygate.learning.runs import running_lock
 from qualitygate.store import Store
 from qualitygate.verdict import ClaimResult, Coverage, Doubt, Evidence, Highlight
 
@@ -125,9 +126,9 @@ def test_a_page_left_open_or_opened_later_says_that_it_is_out_of_date(page, home
 def test_the_served_page_follows_a_run_and_tells_when_its_server_has_gone(page, server, home):
     page.goto(server.address)
     expect(page.locator("article .badge")).to_have_text("Did not run")
-    write(home, {"running/brief.json": "{}"})
-    expect(page.get_by_text("Running now")).to_be_visible()
-    keep()
+    with running_lock(Store(), "brief"), running(Store(), "brief", None):
+        expect(page.get_by_text("Running now")).to_be_visible()
+        keep()
     expect(page.locator("article .badge")).to_have_text("Passed")
     server.stop()
     expect(page.get_by_role("alert")).to_contain_text("Its server has stopped")
