@@ -43,6 +43,7 @@ class Alignment:
         self._document_stems: dict[Document, frozenset[str]] = {}
         self._by_link = {link_key(document.url): document for document in documents if document.url}
         self._rankings: dict[Block | Claim, Ranking] = {}
+        self._subjects: dict[Block, Document | None] = {}
         self._covers: dict[Claim, list[Passage]] = {}
         self._topics: dict[Claim, list[Document]] = {}
         wanted = frozenset().union(*(claim.stems for claim in report.claims))
@@ -64,7 +65,9 @@ class Alignment:
 
     def document_of(self, block: Block) -> Document | None:
         """The one document that a block is clearly about, if there is one."""
-        return self._clear(self._rank(block), len(self._block_stems(block)))
+        if block not in self._subjects:
+            self._subjects[block] = self._clear(self._rank(block), len(self._block_stems(block)))
+        return self._subjects[block]
 
     def blocks_about(self, document: Document) -> list[Block]:
         """The blocks that rely on a document, or on another copy of it. Empty where the report leaves it out."""

@@ -13,6 +13,7 @@ from qualitygate.text.words import any_of, words
 
 PRIORITY_CODE = re.compile(r"(?<![\w./-])P([0-4])(?![\w-]|[.,]\d)")
 _LABEL = re.compile(rf"(?:\W*(?:P[0-4]|(?i:{any_of(ALERT_WORDS)}))\s*[:\])·|—–]\s*)+")
+_GREETING = re.compile(r"(?:Good morning|Morning|Hello|Hi)(?:,? [A-Z]\w+)?[.!,]?")
 _SHORT_RATING = 2
 """Words, as in "very high". A longer cell gives reasons, and those are claims."""
 _JOINING_WORDS = FUNCTION_WORDS - {"up", "over", "out", "off"}
@@ -28,7 +29,9 @@ def _states_nothing(claim: Claim, today: date) -> bool:
     if claim.label:
         is_rating = is_own_rating(claim.label) and len(words(claim.text)) <= _SHORT_RATING
         return is_rating or not any(map(str.isalnum, claim.text)) or bool(PRIORITY_CODE.fullmatch(claim.text))
-    is_label = claim.block.kind == "heading" or claim.text.endswith(":") or claim.text.startswith("Good ")
+    if _GREETING.fullmatch(claim.text):
+        return True
+    is_label = claim.block.kind == "heading" or claim.text.endswith(":")
     if not is_label or not all(falls_on(mention, today, today) for mention in claim.dates):
         return False
     return is_layout(without_dates(claim))

@@ -34,7 +34,7 @@ def find_dispute(case: Case, claim: Claim, used: Sequence[Document]) -> list[Dou
         owner = alignment.owner(passage)
         has_id = bool(amounts) and any(len(each) > 2 for each in ids) and count >= _LEAST_WORDS
         is_same_thing = (has_id or count >= len(content) * _SHARED_WORDS) and names <= alignment.stems_of(passage)
-        is_other_writer = (owner.sender or owner) not in writers and not passage.quoted
+        is_other_writer = (owner.sender or owner) not in writers and not (passage.quoted or alignment.row_of(passage))
         if is_same_thing and is_other_writer and _says_otherwise(claim, amounts, passage, count == len(content)):
             why = f"Another source says: “{passage.text[:300]}”"
             return [

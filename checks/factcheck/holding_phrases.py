@@ -22,13 +22,21 @@ COLUMNS = {
         previous_close="previous_close prev_close prior_close",
         quantity="shares quantity qty units",
         value="value market_value position_value",
+        change="change chg",
+        day_gain="day day_gain day_p_l day's_gain daily_p_l",
+        gain="gain gain_loss p_l total_gain unrealized unrealised unrealized_gain unrealised_gain",
+        cost="cost cost_basis",
     ),
     True: _by_heading(
         change_pct="change chg day day_change day's_change daily_change move 1d",
         weight_pct="weight of_portfolio portfolio_weight",
+        gain_pct="gain return total_return since_purchase vs_cost",
     ),
 }
 """The measure under each heading, for a cell that is not a percentage and for one that is."""
+
+PLAIN_MEASURES = ("price", "previous_close", "quantity", "value", "change_pct")
+"""The headings of the others have a second meaning: a change per share or in all, a weight with or without cash."""
 
 # The patterns read a sentence in which each holding, percentage, other number and date is one capital letter.
 _MOVED = f"(?:{any_of(word for word in RISES | FALLS if not word.endswith(('s', 'ing')))})(?: by)?"

@@ -10,7 +10,7 @@ from qualitygate.checks.case import Case
 from qualitygate.checks.claims.assessment import UNREAD, Assessment, Assessments, combine
 from qualitygate.checks.claims.evaluator import Expected, evaluate, falls_on, fits_currency
 from qualitygate.checks.claims.layout import has_plain_surroundings, speaks_of_another_time, start_after_label
-from qualitygate.checks.factcheck.holding_phrases import COLUMNS, Statement, read_statements
+from qualitygate.checks.factcheck.holding_phrases import COLUMNS, PLAIN_MEASURES, Statement, read_statements
 from qualitygate.portfolio.amounts import UNKNOWN, Amount
 from qualitygate.portfolio.measures import holding_measures, portfolio_measures
 from qualitygate.portfolio.model import Holding, Portfolio
@@ -20,7 +20,7 @@ from qualitygate.text.wording import key_words, reservations
 from qualitygate.verdict import Evidence, UnsupportedClaim
 
 _NAMES = {"change_pct": "change in percent", "weight_pct": "weight", "day_gain": "gain on the day", "total": "value"}
-_MOVES = ("change", "change_pct", "day_gain")
+_MOVES = ("change", "change_pct", "day_gain", "gain", "gain_pct")
 _QUOTED = ("price", "previous_close", "change")
 """The measures that are in the quote's own currency and unit."""
 _PER_ACCOUNT = ("quantity", "value", "weight_pct")
@@ -118,11 +118,12 @@ def _read_rows(case: Case, blocks: list[Block]) -> Iterator[tuple[Claim, Assessm
         )
     for reading in readings:
         block = reading.claim.block
-        is_plain = has_plain_surroundings(case, block) and reading.measure != "weight_pct"
+        is_plain = has_plain_surroundings(case, block) and reading.measure in PLAIN_MEASURES
         is_borne_out = tally[block.group, reading.claim.label] > 0
         is_sure = is_borne_out or (is_plain and not _has_second_reading(case, reading))
         result = _evaluate(case, reading, is_sure=is_sure)
-        yield reading.claim, replace(result, support=result.evidence)
+        is_misread = not is_borne_out and reading.measure not in PLAIN_MEASURES
+        yield reading.claim, replace(result, support=result.evidence, doubts=[] if is_misread else result.doubts)
 
 
 def _holding_named_by(portfolio: Portfolio, claim: Claim) -> Holding | None:

@@ -85,8 +85,9 @@ def read_quotations(case: Case) -> Assessments:
             if (key := _key(text)) in originals and not found.get(claim, UNREAD).support:
                 source = _source_above(case, claim, found)
                 same = sorted(by_digits[key, bare_words(text)], key=lambda each: each.document not in source)
+                exact = _compare(case, claim, text, same[:_MOST_TWINS], source) if same else UNREAD
                 twins = list(dict.fromkeys([*same[:_MOST_TWINS], *originals[key][:_MOST_TWINS]]))
-                found[claim] = _compare(case, claim, text, twins, source)
+                found[claim] = exact if exact.support else _compare(case, claim, text, twins, source)
     return found
 
 
@@ -164,7 +165,7 @@ def _differ(part: Figure | DateMention, given: Figure | DateMention, said: Sente
         return part.clocks != given.clocks
     if given.kind != "relative" and part.kind != "relative" and fold(part.text) == fold(given.text):
         return False
-    days = given.days(source.written) if given.kind != "weekday" else []
+    days = given.days(source.written)[:1] if given.kind == "weekday" else given.days(source.written)
     return len(days) != 1 or not falls_on(part, days[0], said.written)
 
 

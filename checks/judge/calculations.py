@@ -64,7 +64,8 @@ def calculate(case: Case, sql: str, cited: set[Decimal], given: set[Decimal], st
         and all(map(is_common, query.terms))
     ):
         raise QueryError("it reads nothing from the sources")
-    if result.rows and all(_is_echo(result, 0, column) for column in range(len(result.columns))):
+    is_scaled = len(query.terms) > 1 and cited.issuperset(term for term in query.terms if not is_common(term))
+    if result.rows and all(_is_echo(result, 0, column) for column in range(len(result.columns))) and not is_scaled:
         raise QueryError("it only repeats a constant, and reads nothing from the sources")
     return result
 
@@ -115,7 +116,7 @@ def compare(case: Case, result: QueryResult, statements: Sequence[list[Claim]]) 
     for row, values in enumerate(result.rows):
         ahead = ahead if result.query.is_ordered else places
         for column, value in enumerate(values):
-            if _is_echo(result, row, column):
+            if _is_echo(result, row, column) and len(values) > 1:
                 continue
             evidence = [result.working(row, column), *result.evidence(row)]
             if result.query.is_test(column) and value == 1:
@@ -150,8 +151,11 @@ def compare(case: Case, result: QueryResult, statements: Sequence[list[Claim]]) 
 
 
 def _first_stating(case: Case, result: QueryResult, places: list[tuple[Claim, Part]], value: float) -> int:
-    """Counting from 1; 0 where none does."""
-    return next((at for at, place in enumerate(places, 1) if _states(case, result, *place, value)), 0)
+    """Counting from 1; 0 where none does. A bound, as in "over 5%", counts only where no figure gives the value."""
+    numbered = list(enumerate(places, 1))
+    exact = (at for at, place in numbered if _states(case, result, *place, value))
+    bounds = (at for at, (_, part) in numbered if isinstance(part, Figure) and is_within_limit(part, as_decimal(value)))
+    return next(exact, 0) or next(bounds, 0)
 
 
 def _states(case: Case, result: QueryResult, claim: Claim, part: Part, value: SqlValue) -> bool:
@@ -165,7 +169,7 @@ def _states(case: Case, result: QueryResult, claim: Claim, part: Part, value: Sq
     # The judge cannot see which way a row that it has not read went. In a sum of its own, it chose the order.
     is_size = not result.views or (result.query.gives_sizes and number > 0)
     is_right_way = is_size or goes_the_same_way(claim, part, number)
-    return is_right_way and (agrees_with_number(part, number) or is_within_limit(part, number))
+    return is_right_way and agrees_with_number(part, number)
 
 
 def _states_moment(case: Case, mention: DateMention, value: str) -> bool:

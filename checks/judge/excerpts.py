@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 
 from qualitygate.checks.case import Case
@@ -10,6 +11,7 @@ from qualitygate.portfolio.amounts import Amount
 from qualitygate.portfolio.measures import holding_measures, portfolio_measures
 from qualitygate.sources.model import Document, Passage
 from qualitygate.text.claims import Claim
+from qualitygate.text.dates import find_dates
 from qualitygate.text.figures import show
 from qualitygate.text.wording import key_words
 from qualitygate.text.words import stems
@@ -25,6 +27,7 @@ _MOST_HOLDINGS = 3
 
 @dataclass
 class Excerpt:
+    case: Case
     passages: list[tuple[Passage, Document | None]]
     """Best first. One without a document was worked out from the portfolio."""
 
@@ -34,7 +37,10 @@ class Excerpt:
         by_document: dict[Document | None, list[Passage]] = defaultdict(list)
         for passage, document in self.passages:
             by_document[document].append(passage)
-        return " ".join(_introduced(document, passages) for document, passages in by_document.items())
+        return " ".join(
+            with_weekdays(_introduced(document, passages), self.case.day_of(document) if document else self.case.today)
+            for document, passages in by_document.items()
+        )
 
     @property
     def documents(self) -> list[Document]:
@@ -50,7 +56,7 @@ def excerpts_for(case: Case, claim: Claim) -> list[Excerpt]:
     alignment = case.alignment
     best = [(passage, alignment.owner(passage)) for passage in alignment.passages_for(claim, _MOST_PASSAGES)]
     if facts := _portfolio_facts(case, claim):
-        best = [(passage, owner) for passage, owner in best if owner.source not in case.portfolio.sources]
+        best = [pair for pair in best if not (alignment.row_of(pair[0]) and pair[1].source in case.portfolio.sources)]
     covering: list[tuple[Passage, Document | None]] = [(fact, None) for fact in facts]
     missing = set(claim.stems)
     for passage, owner in best:
@@ -62,7 +68,16 @@ def excerpts_for(case: Case, claim: Claim) -> list[Excerpt]:
     same = [(passage, owner) for passage, owner in best if owner is best[0][1]]
     brief, full = _within(covering, _BRIEF), _within([*covering, *same[:3], *beside, *same], _FULL)
     choices = [brief] if brief == full else [brief, full]
-    return [Excerpt([(_shortened(passage, claim), owner) for passage, owner in each]) for each in choices if each]
+    return [Excerpt(case, [(_shortened(passage, claim), owner) for passage, owner in each]) for each in choices if each]
+
+
+def with_weekdays(text: str, written: date) -> str:
+    """ "Tomorrow" as the weekday that it meant, since the model knows neither today's date nor the source's."""
+    for mention in reversed(find_dates(text)):
+        if mention.kind == "relative":
+            time_of_day = " " + mention.text.rpartition(" ")[2] if " " in mention.text else ""
+            text = f"{text[: mention.start]}{mention.days(written)[0]:%A}{time_of_day}{text[mention.end :]}"
+    return text
 
 
 def _shortened(passage: Passage, claim: Claim) -> Passage:

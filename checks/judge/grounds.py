@@ -121,8 +121,12 @@ class Grounds:
                 figure.text.lstrip("0") in spellings for figure in line.figures
             )
         days = (day for given in line.dates for day in given.days(line.written))
+        # "The 17th", and the 17 of "February 16 and 17".
+        months = {month for given in line.dates for month, _ in given.readings}
         return any(falls_on(mention, day, self._case.today) for day in days) or any(
-            figure.form == "ordinal" and figure.value == day for figure in line.figures for _, day in mention.readings
+            figure.value == day and (figure.form == "ordinal" or (figure.text.isdigit() and month in months))
+            for figure in line.figures
+            for month, day in mention.readings
         )
 
 

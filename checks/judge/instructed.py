@@ -130,16 +130,24 @@ class _Judging:
         for number in asked:
             cited |= answer.supported.get(number, Citations())
         rule_numbers = {*found.open_rules, *(each.fault.rule for each in found.failed_faults)}
-        needs_report = not rule_numbers.isdisjoint(request.rules)
+        is_rule_skipped = any(number not in answer.kept for number in found.open_rules)
+        needs_report = is_rule_skipped or any(each.fault.rule for each in found.failed_faults)
+        cited |= Citations(
+            claims=frozenset(claim for number in found.open_rules for claim in answer.kept.get(number, []))
+        )
         # A list that turns out to be short may leave a rule unmet.
         summed = {number for failed in found.failed_sums if failed.result for number in failed.sum.claims}
         rule_numbers |= {number for number, claims in answer.kept.items() if not summed.isdisjoint(claims)}
         rules = {number: result for number, result in request.rules.items() if number in rule_numbers}
-        if found.open_rules or any(number not in answer.claims for number in asked):
+        if is_rule_skipped or any(number not in answer.claims for number in asked):
             lines, is_whole = [*request.lines, *results], request.has_all_sources
         else:
             first = [*results, *filter(None, map(self._sources.__getitem__, sorted(cited.lines)))]
-            has_table = bool(found.failed_sums) or any(line.row or line.is_outline for line in first)
+            parts = (part for claims in asked.values() for claim in claims for part in claim.parts)
+            first += [line for part in parts for line in request.grounds.lines_for(part)[:_PASSAGES_AGAIN]]
+            has_table = bool(found.failed_sums or found.open_rules) or any(
+                line.row or line.is_outline for line in first
+            )
             first += self._sources.heads_of_tables if has_table else []
             claims = [claim for claims in asked.values() for claim in claims]
             lines, is_whole = self._sources.chosen_for(claims, first, self._room, _PASSAGES_AGAIN), False

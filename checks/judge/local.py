@@ -1,5 +1,6 @@
 """The local judge: an entailment model reads each claim that code left open. It only confirms and doubts."""
 
+import re
 import sys
 import time
 from collections.abc import Iterable
@@ -9,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from qualitygate.checks.case import Case
 from qualitygate.checks.claims.assessment import STRONG, WEAK, Assessment
-from qualitygate.checks.claims.evaluator import restates
+from qualitygate.checks.claims.evaluator import clocks_of, restates
 from qualitygate.checks.factcheck.disputes import find_dispute
-from qualitygate.checks.judge.excerpts import Excerpt, excerpts_for
-from qualitygate.checks.judge.grounds import Grounds, Part, figures_of_rules, parts_to_verify
+from qualitygate.checks.judge.excerpts import Excerpt, excerpts_for, with_weekdays
+from qualitygate.checks.judge.grounds import Grounds, Part, figures_of_rules, is_read_off, parts_to_verify
 from qualitygate.checks.judge.lines import Line
 from qualitygate.checks.review import Review
 from qualitygate.errors import GateError
@@ -26,6 +27,7 @@ from qualitygate.verdict import Doubt, JudgeRecord
 if TYPE_CHECKING:
     from qualitygate.judges.local.model import Entailment, Reading
 
+_DECORATION = re.compile(r"^[^\w\"“$€£¥(+−-]+")
 # The bars are in log odds.
 _SUPPORTED = 0.0
 _CONTRADICTED = 0.0
@@ -82,7 +84,7 @@ def _with_progress(claims: list[Claim]) -> Iterable[Claim]:
 def _assess(case: Case, model: "Entailment", claim: Claim, code: Assessment) -> Assessment:
     readings: list[tuple[Excerpt, Reading]] = []
     for excerpt in excerpts_for(case, claim):
-        if is_english(excerpt.text) and (reading := model.read(excerpt.text, _statement(claim))):
+        if is_english(excerpt.text) and (reading := model.read(excerpt.text, _statement(case, claim, excerpt))):
             readings.append((excerpt, reading))
             if reading.support >= _SUPPORTED and not _open_parts(case, claim, code, excerpt):
                 return _supported(case, claim, code, excerpt)
@@ -126,8 +128,18 @@ def _open_parts(case: Case, claim: Claim, code: Assessment, excerpt: Excerpt) ->
     ]
 
 
-def _statement(claim: Claim) -> str:
-    text = claim.said.lstrip("-•·:–— ")
+def _statement(case: Case, claim: Claim, excerpt: Excerpt) -> str:
+    """The claim, with each figure and time spelt as the excerpt spells it: the model takes $750k for another sum."""
+    text, given = claim.text, Line(0, excerpt.text, list, case.today)
+    for part in reversed(claim.parts):
+        if isinstance(part, Figure):
+            twins = [each.text for each in given.figures if not is_read_off(part) and restates(part, each)]
+        else:
+            twins = [each.text for each in given.dates if clocks_of(part, case.now) & clocks_of(each, case.now)]
+        if twins and part.text not in twins:
+            way = {"+": "up ", "-": "down ", "−": "down "}.get(part.text[0], "") if twins[0][0].isdigit() else ""
+            text = f"{text[: part.start]}{way}{twins[0]}{text[part.end :]}"
+    text = with_weekdays(_DECORATION.sub("", f"{claim.label}: {text}" if claim.label else text), case.today)
     return text if text.endswith((*'.!?"”',)) else f"{text}."
 
 

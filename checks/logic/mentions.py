@@ -53,8 +53,9 @@ class Mentions:
                 bool(item.name) and not could_be_it and self._shares_no(stems(item.name)[:1])
             )
             return Mention(self._sure[item], [], is_absent and not self._sure[item])
-        named = frozenset(stems(item.label))
-        return Mention([], [block for block in self._case.report.blocks if named <= set(stems(block.text))], False)
+        label = frozenset(stems(item.label))
+        named = [claim for claim in self._claims_with.get(min(label, default=""), []) if label <= claim.stems]
+        return Mention(named, [], not named and self.is_all_read)
 
     @cached_property
     def is_all_read(self) -> bool:

@@ -73,10 +73,10 @@ def _why_open(items: dict[Item, str]) -> str:
 
 
 def _is_due(case: Case, rule: Rule, item: Item) -> bool:
-    if not isinstance(item, Document) or not rule.condition or "age_hours" in rule.condition.fields:
+    if not isinstance(item, Document) or "age_hours" in (rule.when or rule.query or "").lower():
         return True
     stamp = item.published or item.updated
-    is_new = not stamp or case.age_hours(stamp) <= _HOURS_DUE[rule.each or "article"]
+    is_new = not stamp or case.age_hours(stamp) <= _HOURS_DUE["message" if item.kind == "message" else "article"]
     return is_new or bool(case.alignment.blocks_about(item))
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import zip_longest
 
 from qualitygate.calendars import Exchange, exchange_of_currency, exchange_of_zone, find_exchange
 from qualitygate.errors import GateError
@@ -123,10 +124,13 @@ def _place(draft: Draft, settings: CheckSettings) -> None:
 def _read_splits(portfolio: Portfolio, documents: list[Document]) -> None:
     """Splits that the sources give in words."""
     for document in documents:
-        for passage in (passage for passage in document.passages if "split" in passage.text.lower()):
-            named = portfolio.mentions(passage.text) or portfolio.mentions(document.title)
-            if (ratio := pricing.split_ratio(passage.text)) and len(named) == 1 and not named[0].splits:
-                named[0].splits[date.max] = Amount(ratio, passage.evidence)
+        for passage, following in zip_longest(document.passages, document.passages[1:]):
+            if "split" in passage.text.lower():
+                named = portfolio.mentions(passage.text) or portfolio.mentions(document.title)
+                # A notice may name the split in its heading, and give the ratio below it.
+                stated = passage if pricing.split_ratio(passage.text) or not following else following
+                if (ratio := pricing.split_ratio(stated.text)) and len(named) == 1 and not named[0].splits:
+                    named[0].splits[date.max] = Amount(ratio, stated.evidence)
 
 
 def _currency(holding: Holding) -> str:

@@ -66,6 +66,7 @@ class Query:
         """Whether that column is a comparison, or the least or most of several. It gives 1 where it is true."""
         chosen = [each.unalias().unnest() for each in self._tree.expressions]
         tested = chosen[column] if column < len(chosen) else None
+        tested = tested.expressions[0].unalias() if isinstance(tested, exp.Select) else tested
         tested = tested.this.unnest() if isinstance(tested, exp.Min | exp.Max) else tested
         return isinstance(tested, exp.Predicate | exp.Connector | exp.Not)
 
