@@ -15,8 +15,7 @@ from qualitygate.learning.runs import report_text
 from qualitygate.likeness import likeness
 from qualitygate.settings.learning import Acceptance
 from qualitygate.store import Run, RunRecord, Store
-from qualitygate.text.excerpts import overlap
-from qualitygate.verdict import BADGES_WORST_FIRST, CHECKS, Badge, Finding, Span, Verdict
+from qualitygate.verdict import BADGES_WORST_FIRST, CHECKS, Badge, Finding, Span, Verdict, overlap
 
 State: TypeAlias = Literal["checked", "missing", "overdue", "corrupt", "lost", "paused"]
 
@@ -129,10 +128,10 @@ class Section:
 
     def is_flagged_at(self, span: Span) -> bool:
         faults = [shown.finding.span for shown in self.findings if shown.finding.accepted != "dismissed"]
-        return any(overlap(fault, span) for fault in faults + [miss.span for miss in self.misses])
+        return any(fault and overlap(fault, span) for fault in faults + [miss.span for miss in self.misses])
 
     def is_doubted_at(self, span: Span) -> bool:
-        return bool(self.verdict and any(overlap(doubt.span, span) for doubt in self.verdict.doubts))
+        return bool(self.verdict and any(doubt.span and overlap(doubt.span, span) for doubt in self.verdict.doubts))
 
     def fail(self, state: State, problem: str) -> None:
         self.state = state

@@ -12,8 +12,8 @@ from qualitygate.dashboard.proofs import ClaimProofs, DoubtCard, MissCard
 from qualitygate.dashboard.report import Mark, draw_report
 from qualitygate.dashboard.section import Section, Shown
 from qualitygate.dashboard.wording import count, sentence
-from qualitygate.text.excerpts import excerpt_at, overlap
-from qualitygate.verdict import ClaimResult, Doubt, Finding, Highlight, LogicIssue, StaleItem, UnsupportedClaim
+from qualitygate.text.excerpts import excerpt_at
+from qualitygate.verdict import ClaimResult, Doubt, Finding, Highlight, LogicIssue, StaleItem, UnsupportedClaim, overlap
 
 _CHECK_TITLES = {"freshness": "Freshness", "factcheck": "Fact-check", "logic": "Logic"}
 _DETAIL_LABELS = {"writer": "Written by", "skills": "Skills", "dropped": "Dropped to fit", "stopped": "Retries"}
@@ -83,7 +83,7 @@ class SectionView:
         self.findings = self._named_findings(section.findings[: detail.most_findings])
         self.doubts = self._doubt_cards(doubts[: detail.most_findings], name)
         self.misses = self._miss_cards(claims)
-        missed = [miss.span for miss in section.misses]
+        missed = [miss.span for miss in section.misses if miss.span]
         standing = [claim for claim in claims if not any(overlap(claim.span, span) for span in missed)]
         self.overruled = _confirmed(claims) - _confirmed(standing)
         """How many confirmed claims the user has reported as wrong."""

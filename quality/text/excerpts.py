@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from qualitygate.verdict import Span
+from qualitygate.verdict import Span, overlap
 
-if TYPE_CHECKING:  # the page needs `overlap` on every morning, and the reader of reports on few
+if TYPE_CHECKING:  # the page loads the reader of reports only on a morning with doubts
     from qualitygate.text.claims import Claim, Report
 
 
@@ -20,10 +20,6 @@ class Excerpt:
     text: str
     part: str = ""
     """The words at the place that was asked for."""
-
-
-def overlap(one: Span | None, other: Span | None) -> bool:
-    return bool(one and other and one[0] < other[1] and other[0] < one[1])
 
 
 def excerpts(report: Report) -> Iterator[Excerpt]:
