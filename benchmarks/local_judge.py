@@ -55,18 +55,10 @@ def load_morning(folder: Path) -> Any:
 
 
 def every_sentence(case: Any) -> list[Pair]:
-    from qualitygate.checks.judging.local_evidence import Library
+    from qualitygate.checks.judge.excerpts import excerpts_for
 
-    library, pairs = Library(case.alignment), []
-    for block in case.report.blocks:
-        if block.kind in ("row", "object") and block.claims:
-            sentences = [(claim, claim.text) for claim in block.claims if claim.text.endswith(".")]
-            if cells := [claim for claim in block.claims if not claim.text.endswith(".")]:
-                sentences.append((cells[0], "; ".join(f"{cell.label}: {cell.text}" for cell in cells)))
-        else:
-            sentences = [(claim, claim.text) for claim in block.claims]
-        pairs += [(library.excerpts(claim, text, 0, 1000)[1].text, text) for claim, text in sentences]
-    return pairs
+    found = ((claim, excerpts_for(case, claim)) for claim in case.report.claims if any(map(str.isalpha, claim.stems)))
+    return [(excerpts[-1].text, claim.said) for claim, excerpts in found if excerpts]
 
 
 def main() -> None:

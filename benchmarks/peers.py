@@ -24,6 +24,7 @@ from typing import Any
 import qualitygate
 from qualitygate.sources.reading import list_files, read_sources
 from qualitygate.text.reading import parse_report
+from qualitygate.text.words import stems
 
 HERE = Path(__file__).absolute().parent
 sys.path.insert(0, str(HERE.parent / "tests"))
@@ -51,7 +52,7 @@ class Job:
         ]
         self.text = self.report.read_text(encoding="utf-8")
         blocks = parse_report(self.text, self.report.name).blocks
-        by_block = ([b.text] if b.kind == "row" else [c.text for c in b.claims if c.stance == "fact"] for b in blocks)
+        by_block = ([b.text] if b.kind == "row" else [c.text for c in b.claims] for b in blocks if b.kind != "heading")
         self.statements = [statement for statements in by_block for statement in statements]
 
 
@@ -65,6 +66,17 @@ class Tally:
     @property
     def cost(self) -> int:
         return self.sent + OUTPUT_PRICE * self.answered
+
+
+def _cite_everything(prompt: str) -> dict[str, Any]:
+    """For each claim, the two lines with the most of its words, as a judge that finds no fault would cite."""
+    lines = {number: set(stems(text)) for number, text in re.findall(r"^(\d+) (.*)", prompt, re.MULTILINE)}
+    supported = []
+    for number, text in re.findall(r"^\W*C(\d+) (.*)", prompt.partition("<task>")[0], re.MULTILINE):
+        words = set(stems(text))
+        supported.append(f"{number}:" + ",".join(sorted(lines, key=lambda line: -len(lines[line] & words))[:2]))
+    kept = " ".join(re.findall(r"^R(\d+) ", prompt, re.MULTILINE))
+    return {"faults": [], "supported": " ".join(supported), "sums": [], "opinion": "", "unsure": "", "kept": kept}
 
 
 class Model:
@@ -93,13 +105,8 @@ class Model:
 
     def _answer(self, asked: Asked, schema: str) -> dict[str, Any]:
         statements, wanted = self.job.statements, schema if len(schema) > 2 else asked.prompt
-        if task := re.search(r"^Claims: (.*)", asked.prompt, re.MULTILINE) if "<task>" in asked.prompt else None:
-            cited = [int(number) for number in re.findall(r"^S(\d+) ", asked.prompt, re.MULTILINE)[-2:]]
-            supported = [{"claim": int(number), "passages": cited} for number in re.findall(r"\d+", task[1])]
-            answer: dict[str, Any] = {"faults": [], "supported": supported, "sums": [], "opinion": [], "unsure": []}
-            if rules := re.search(r"^Rules: (.*)", asked.prompt, re.MULTILINE):
-                answer |= {"rules_broken": [], "rules_kept": [int(number) for number in rules[1].split()]}
-            return answer
+        if "<task>" in asked.prompt:
+            return _cite_everything(asked.prompt)
         if "NLIStatementOutput" in wanted:
             return {
                 "statements": [{"statement": s, "reason": "The context says so.", "verdict": 1} for s in statements]

@@ -10,7 +10,7 @@ from qualitygate.accepted import mark_accepted
 from qualitygate.checks.added.registry import added_checks
 from qualitygate.checks.case import Case
 from qualitygate.checks.claims.assessment import UNREAD, Assessment, Assessments, ClaimFinding, combine
-from qualitygate.checks.factcheck.check import check_facts, claim_result
+from qualitygate.checks.factcheck.check import check_facts, claim_result, is_hollow
 from qualitygate.checks.freshness.check import check_freshness
 from qualitygate.checks.judge.consult import consult
 from qualitygate.checks.logic.arithmetic import check_arithmetic
@@ -56,18 +56,11 @@ class Gate:
     def factcheck(self) -> FactcheckResult:
         with self._lock:
             review, factual = self._review, [claim for claim in self._outcomes if claim.state != "exempt"]
-            stated = zip(self.case.report.claims, self._outcomes, strict=True)
-            # Any other unconfirmed claim is a gap of its own. A title alone is no report.
-            is_hollow = not any(
-                result.state == "flagged"
-                or (result.state == "unconfirmed" and not result.decided_by)
-                or (result.state == "confirmed" and (claim.block.kind != "heading" or len(factual) > 1))
-                for claim, result in stated
-            )
             return FactcheckResult(
                 unsupported_claims=[found for found in self._findings if isinstance(found, UnsupportedClaim)],
                 claims_checked=len(factual),
-                unchecked=review.unchecked + ["no claim is confirmed"] * (is_hollow and bool(review.claims)),
+                unchecked=review.unchecked
+                + ["no claim is confirmed"] * (bool(review.claims) and is_hollow(self.case, self._outcomes)),
                 notes=review.notes,
                 **self._common("factcheck"),
             )

@@ -59,6 +59,16 @@ def claim_result(case: Case, claim: Claim, assessment: Assessment) -> ClaimResul
     )
 
 
+def is_hollow(case: Case, results: list[ClaimResult]) -> bool:
+    """Whether nothing but a title is confirmed, and no flagged or open claim already keeps the report from green."""
+    return not any(
+        result.state == "flagged"
+        or (result.state == "unconfirmed" and not result.decided_by)
+        or (result.state == "confirmed" and (claim.block.kind != "heading" or claim is not case.report.claims[0]))
+        for claim, result in zip(case.report.claims, results, strict=True)
+    )
+
+
 def _nearest(case: Case, claim: Claim) -> list[Evidence]:
     passages = case.alignment.passages_for(claim, 1) if " " in claim.text else []
     return [passage.evidence for passage in passages if case.alignment.stems_of(passage) & claim.stems]

@@ -104,8 +104,10 @@ class Request:
 
     def _task(self) -> Iterator[str]:
         case = self.case
-        # No finer than the hour, so that a rerun is the same request and finds its answer in the cache.
-        yield f"Now: {case.now:%A %Y-%m-%d}, hour {case.now:%H}, {case.settings.timezone}, the zone of listed times."
+        # No finer than is needed, so that a rerun is the same request and finds its answer in the cache.
+        has_times = any(mention.kind == "time" for claim in case.report.claims for mention in claim.dates)
+        hour = f", hour {case.now:%H}" * bool(has_times or self.review.rules)
+        yield f"Now: {case.now:%A %Y-%m-%d}{hour}, {case.settings.timezone}, the zone of listed times."
         if not self.has_all_sources:
             yield "These are only some of the sources."
         yield from (f"Not shown: {as_data(why)}" for source in case.sources for why in source.hidden)
