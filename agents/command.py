@@ -32,7 +32,7 @@ def run_command(assignment: Assignment) -> Writing:
             variables[f"QUALITYGATE_{name}"] = str(path)
     folder, command = config.resolve(agent.cwd or "."), agent.command or []
     plain = nullcontext(Recording(command, variables))
-    with recorded(command, variables, folder, secrets, assignment.feedback) if agent.record else plain as recording:
+    with recorded(command, variables, secrets, assignment.feedback) if agent.record else plain as recording:
         finished = run_process(
             recording.command,
             timeout=agent.timeout,

@@ -66,7 +66,7 @@ def run_wrapped(
 def _run(command: Sequence[str], timeout: float, settings: CheckSettings) -> Writing:
     secrets = Secrets()
     secrets.remember_named(os.environ.items())
-    with recorded(command, {}, Path.cwd(), secrets) as recording:
+    with recorded(command, {}, secrets) as recording:
         finished = run_process(
             recording.command,
             timeout=timeout,

@@ -16,7 +16,8 @@ from qualitygate.traces.reading import final_answer, read_trace
 
 TRACE_NAME = "trace.jsonl"
 NO_SOURCES = (
-    "it has no sources to be checked against: it printed no trace, and none of its model requests were recorded"
+    "it has no sources to be checked against: it printed no trace, and none of its model requests were recorded; "
+    "for a recording, set ANTHROPIC_BASE_URL or OPENAI_BASE_URL to the address that the program uses"
 )
 
 

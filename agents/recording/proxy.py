@@ -24,7 +24,7 @@ _IDLE_SECONDS = 600  # longer than any client keeps a connection, so that the pr
 
 @contextmanager
 def proxy(routes: Mapping[str, str], log: Log) -> Iterator[dict[str, str]]:
-    """Gives each variable's new address. The log is whole once the block is left.
+    """Gives the proxy's address for each route. The log is whole once the block is left.
 
     An address holds a secret that only the program's environment knows, so no other user of the machine can use it.
     """

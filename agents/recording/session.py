@@ -5,7 +5,7 @@ import os
 import shlex
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -29,7 +29,7 @@ class Recording:
 
 @contextmanager
 def recorded(
-    command: Sequence[str], variables: Mapping[str, str], folder: Path, secrets: Secrets, said_before: str | None = None
+    command: Sequence[str], variables: Mapping[str, str], secrets: Secrets, said_before: str | None = None
 ) -> Iterator[Recording]:
     """`said_before` holds the agent's words from an earlier attempt, which are no evidence when a prompt has them."""
     if Path(command[0]).stem in _NEVER_PROXIED:
@@ -37,12 +37,13 @@ def recorded(
         return
     from qualitygate.agents.recording.log import Log
     from qualitygate.agents.recording.proxy import proxy
-    from qualitygate.agents.recording.routes import find_routes
+    from qualitygate.agents.recording.routes import find_routes, leading_to_proxy
 
     environment, log = {**os.environ, **variables}, Log()
-    routes = find_routes(environment, command, folder)
+    routes = find_routes(environment)
     with tempfile.TemporaryDirectory(prefix="qualitygate-path-") as launchers, proxy(routes, log) as addresses:
-        own = addresses | _past_any_web_proxy(environment) | _launchers(Path(launchers), routes, environment)
+        own = leading_to_proxy(addresses, environment)
+        own |= _launchers(Path(launchers), own, environment) | _past_any_web_proxy(environment)
         yield (recording := Recording(list(command), dict(variables) | own))
     secrets.remember_named([*environment.items(), *log.keys])
     notes = [{"role": "assistant", "content": said_before}] if said_before else []
@@ -74,13 +75,13 @@ def _past_any_web_proxy(environment: Mapping[str, str]) -> dict[str, str]:
     return {} if listed == "*" else dict.fromkeys(names, f"{listed},127.0.0.1" if listed else "127.0.0.1")
 
 
-def _launchers(folder: Path, routes: Mapping[str, str], environment: Mapping[str, str]) -> dict[str, str]:
+def _launchers(folder: Path, changed: Iterable[str], environment: Mapping[str, str]) -> dict[str, str]:
     """Where a script starts Claude Code or Codex, they get the addresses that they would have had."""
     search = environment.get("PATH", os.defpath)
     found = {name: path for name in _NEVER_PROXIED if (path := shutil.which(name, path=search))}
     if os.name != "posix" or not found:
         return {}
-    restored = [f"export {v}={shlex.quote(environment[v])}" if v in environment else f"unset {v}" for v in routes]
+    restored = [f"export {v}={shlex.quote(environment[v])}" if v in environment else f"unset {v}" for v in changed]
     for name, path in found.items():
         (folder / name).write_text("\n".join(["#!/bin/sh", *restored, f'exec {shlex.quote(path)} "$@"\n']))
         (folder / name).chmod(0o700)

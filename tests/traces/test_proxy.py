@@ -1,16 +1,18 @@
 import json
+import os
+import subprocess
+import sys
 
 import httpx
 import pytest
 from scripted_model import KEY, ScriptedModel
 from support import write
 
+from qualitygate.agents.recording import routes
 from qualitygate.agents.recording.log import Log
 from qualitygate.agents.recording.proxy import proxy
-from qualitygate.agents.recording.routes import find_routes
 from qualitygate.agents.recording.session import recorded
 from qualitygate.agents.secrets import Secrets
-from qualitygate.errors import GateError
 from qualitygate.sources.trace import trace_sources
 from qualitygate.traces.reading import read_trace
 
@@ -80,34 +82,70 @@ def test_a_history_is_kept_once_and_no_field_that_may_hold_a_key(model):
     assert [json.loads(line)["request"] for line in log.lines] == [ASKED, ASKED | {"messages": later[1:]}]
 
 
-def test_a_report_that_is_sent_back_is_no_evidence_in_the_next_prompt(model, tmp_path):
+def test_a_report_that_is_sent_back_is_no_evidence_in_the_next_prompt(model):
     feedback = "You wrote: The crane lifted 977 containers."
     asked = {"model": "m", "messages": [{"role": "user", "content": f"Fog is due at noon.\n\n{feedback}"}]}
-    with recorded(["agent"], model.variables, tmp_path, Secrets(), feedback) as recording:
+    with recorded(["agent"], model.variables, Secrets(), feedback) as recording:
         httpx.post(f"{recording.variables['ANTHROPIC_BASE_URL']}/v1/messages", json=asked)
     shown = "".join(each.text for part in trace_sources("run", read_trace(recording.trace)) for each in part.documents)
     assert ("Fog" in shown, "977" in shown) == (True, False)
 
 
-def test_only_the_addresses_that_the_program_would_use_are_routed(tmp_path):
-    environment = {"OPENAI_API_BASE": "https://gateway.example/v1", "ANTHROPIC_API_KEY": KEY}
-    assert find_routes(environment, ["agent"], tmp_path) == {
-        "ANTHROPIC_BASE_URL": "https://api.anthropic.com",
+def test_only_the_addresses_that_the_program_would_use_are_routed():
+    found = routes.find_routes({"OPENAI_API_BASE": "https://gateway.example/v1", "ANTHROPIC_BASE_URL": ""})
+    assert found == {
+        "https://api.anthropic.com": "https://api.anthropic.com",
         "OPENAI_API_BASE": "https://gateway.example/v1",
     }
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"job/.env": "ANTHROPIC_BASE_URL=https://gateway.example"},
-        {"profiles/configs/work.json": '{"base_url": "https://gateway.example"}'},
-    ],
-)
-def test_an_address_in_a_file_is_not_silently_overridden(tmp_path, files):
-    write(tmp_path, files | {"job/agent.py": ""})
-    environment, command = {"ANTHROPIC_CONFIG_DIR": str(tmp_path / "profiles")}, ["python", "job/agent.py"]
-    with pytest.raises(GateError, match="set ANTHROPIC_BASE_URL"):
-        find_routes(environment, command, tmp_path)
-    chosen = {"ANTHROPIC_BASE_URL": "https://gateway.example"}
-    assert find_routes(environment | chosen, command, tmp_path).items() >= chosen.items()
+@pytest.fixture
+def usual(model, monkeypatch):
+    """The model stands in for the SDKs' own hosts, and no variable names an address."""
+    anthropic, openai = routes.ADDRESS_VARIABLES.values()
+    monkeypatch.setattr(routes, "ADDRESS_VARIABLES", {model.url: anthropic, f"{model.url}/v1": openai})
+    for name in (*anthropic, *openai):
+        monkeypatch.delenv(name, raising=False)
+    return model
+
+
+def record(program, *arguments, **variables):
+    command = ["node", "-e"] if "fetch(" in program else [sys.executable, "-c"]
+    variables |= {"ANTHROPIC_API_KEY": KEY, "OPENAI_API_KEY": KEY}
+    with recorded([*command, program, *arguments], variables, Secrets()) as recording:
+        done = subprocess.run(recording.command, env=os.environ | recording.variables, capture_output=True, text=True)
+    assert done.returncode == 0 and "sitecustomize" not in done.stderr, done.stderr
+    return recording.trace, done.stdout
+
+
+# Each falls back to the address in its first argument.
+CHOOSING = {
+    "setdefault": "import os, sys, openai; os.environ.setdefault('OPENAI_BASE_URL', sys.argv[1] + '/v1');"
+    f"openai.OpenAI().chat.completions.create(**{ASKED})",
+    "getenv": "import asyncio, os, sys, anthropic; url = os.getenv('ANTHROPIC_BASE_URL', sys.argv[1]);"
+    f"asyncio.run(anthropic.AsyncAnthropic(base_url=url).messages.create(max_tokens=9, **{ASKED}))",
+    "httpx": f"import os, sys, httpx; url = os.getenv('ANTHROPIC_BASE_URL', sys.argv[1]);"
+    f"httpx.post(url + '/v1/messages', json={ASKED})",
+    "node": "fetch((process.env.ANTHROPIC_BASE_URL ?? process.argv[1]) + '/v1/messages',"
+    f"{{method: 'POST', body: JSON.stringify({ASKED})}}).then(answer => answer.text())",
+}
+
+
+@pytest.mark.parametrize("program", CHOOSING.values(), ids=CHOOSING)
+def test_a_program_that_chooses_its_own_address_sends_nothing_to_the_sdks(usual, program):
+    with ScriptedModel() as own:
+        trace, _ = record(program, own.url)
+    assert (len(own.requests), usual.requests, trace) == (1, [], b"")
+
+
+@pytest.mark.parametrize("program", CHOOSING.values(), ids=CHOOSING)
+def test_what_a_program_sends_to_the_sdks_own_address_is_recorded_with_no_variable_set(usual, program):
+    trace, _ = record(program, usual.url)
+    assert (len(usual.requests), json.loads(trace)["request"]) == (1, ASKED)
+
+
+def test_a_programs_own_start_up_file_and_search_path_still_hold(usual, tmp_path):
+    write(tmp_path, {"sitecustomize.py": "OWN = True"})
+    program = "import sys, sitecustomize; print(sitecustomize.OWN, sys.path[1])"
+    _, printed = record(program, PYTHONPATH=str(tmp_path))
+    assert printed == f"True {tmp_path}\n"

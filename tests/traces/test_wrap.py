@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from agent_traces import claude_stream
+from agent_traces import claude_stream, lines
 from scripted_model import KEY, ScriptedModel
 from support import run, write
 
@@ -84,3 +84,31 @@ def test_a_bad_option_is_refused_before_the_agent_runs(tmp_path):
 def test_the_program_keeps_the_environment_that_it_had(monkeypatch):
     monkeypatch.setenv("APPRISE_CONFIG", "its own")
     assert wrap("sh", "-c", "echo $APPRISE_CONFIG", flags=["--report-only"]).stdout == "its own\n"
+
+
+def test_a_run_at_an_address_of_the_programs_own_is_refused_with_the_fix_which_works(monkeypatch):
+    with ScriptedModel(LOG) as own:
+        script = f'export ANTHROPIC_BASE_URL="${{ANTHROPIC_BASE_URL:-{own.url}}}"; exec "$@"'
+        command = ["wrap", "--judge", "none", "--only", "factcheck", "--", "sh", "-c", script, "sh", *ANTHROPIC, LOG]
+        monkeypatch.delenv("ANTHROPIC_BASE_URL", raising=False)
+        # Should the gate ever forward this to the SDK's host, it would get no further than the model here.
+        monkeypatch.setenv("https_proxy", own.url)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        refused = run(*command, env=os.environ | {"ANTHROPIC_API_KEY": KEY})
+        assert (refused.returncode, len(own.requests)) == (1, 2)
+        assert "set ANTHROPIC_BASE_URL" in " ".join(refused.stdout.split())
+        assert run(*command, env=os.environ | own.variables).stdout.startswith("GREEN")
+
+
+@pytest.mark.parametrize("given", [[], ["--json"]])
+def test_codex_is_made_to_print_its_trace(tmp_path, given):
+    ran = {"id": "1", "type": "command_execution", "command": "./log", "aggregated_output": LOG, "exit_code": 0}
+    items = [ran | {"status": "completed"}, {"id": "2", "type": "agent_message", "text": LIE}]
+    events = [{"type": "thread.started"}, *({"type": "item.completed", "item": item} for item in items)]
+    script = f'#!/bin/sh\necho "$*" >&2\ncase "$*" in *--json*) cat {tmp_path}/events;; esac\n'
+    write(tmp_path, {"codex": script, "events": lines([*events, {"type": "turn.completed"}])})
+    (tmp_path / "codex").chmod(0o700)
+    done = wrap(tmp_path / "codex", "-m", "small", "exec", *given, "Hi", flags=["--json"])
+    assert done.stderr.splitlines()[0] == "-m small exec --json Hi"
+    [finding] = json.loads(done.stdout)["factcheck"]["unsupported_claims"]
+    assert finding["evidence"][0]["quote"] == LOG
