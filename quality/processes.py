@@ -1,5 +1,6 @@
 """Runs another program to its end: within a time limit, and without the gate's own secrets."""
 
+import math
 import os
 import subprocess
 import tempfile
@@ -24,6 +25,7 @@ class Finished:
     seconds: float
     stopped: str | None = None
     """Why the gate ended it."""
+    fell_silent: bool = False
 
     @property
     def failure(self) -> str | None:
@@ -43,15 +45,17 @@ def run_process(
     secrets: Iterable[str] = (),
     max_output: int = 16_000_000,
     attached: bool = False,
+    silence: float = math.inf,
 ) -> Finished:
     """Raises GateError where it cannot start. Its descendants end with it.
 
     An `attached` program is one that the user started through the gate. It keeps this one's standard input,
-    standard error and whole environment.
+    standard error and whole environment. `silence` is how long it may go without writing to standard output.
     """
     hidden = set(secrets)
     inherited = {k: v for k, v in os.environ.items() if k not in hidden and not k.startswith(_OWN_PREFIXES)}
-    started, stopped = monotonic(), None
+    started = heard = monotonic()
+    stopped, printed, fell_silent = None, 0, False
     # Files, not pipes: a descendant that keeps a pipe open would hold up the reader.
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
         given.write(stdin)
@@ -63,16 +67,25 @@ def run_process(
                 while not stopped:
                     with suppress(subprocess.TimeoutExpired):
                         process.wait(min(0.1, timeout))
-                    if max(os.fstat(file.fileno()).st_size for file in (out, errors)) > max_output:
+                    if (size := os.fstat(out.fileno()).st_size) > printed:
+                        printed, heard = size, monotonic()
+                    if max(printed, os.fstat(errors.fileno()).st_size) > max_output:
                         stopped = f"printed more than {max_output / 1e6:g} MB"
                     elif process.returncode is not None:
                         break
                     elif monotonic() - started >= timeout:
                         stopped = f"did not finish in {timeout:g} seconds"
+                    elif fell_silent := monotonic() - heard >= silence:
+                        stopped = f"printed nothing for {silence:g} seconds"
         except OSError as error:
             raise GateError(f"cannot start {error.filename or command[0]}: {error.strerror}") from None
         out.seek(0)
         errors.seek(0)
         return Finished(
-            process.returncode, out.read(max_output), errors.read(max_output), monotonic() - started, stopped
+            process.returncode,
+            out.read(max_output),
+            errors.read(max_output),
+            monotonic() - started,
+            stopped,
+            fell_silent,
         )

@@ -9,7 +9,7 @@ from typing import Any
 from qualitygate.errors import GateError
 from qualitygate.judges.base import Provider, Reply, Request
 from qualitygate.judges.credentials import CREDENTIAL_VARIABLES
-from qualitygate.judges.failures import CutOff, ProviderError, refusal, status_error
+from qualitygate.judges.failures import CutOff, ProviderError, Stalled, refusal, status_error
 from qualitygate.judges.tokens import Tokens
 from qualitygate.processes import run_process
 
@@ -19,6 +19,7 @@ _ISOLATION = (
     *("--safe-mode", "--strict-mcp-config", "--no-session-persistence", "--disable-slash-commands"),
     *("--tools", "", "--disallowedTools", "mcp__*", "--settings", '{"disableAllHooks":true}'),
 )
+_STREAMING = ("--output-format", "stream-json", "--verbose", "--include-partial-messages")
 # Without the first, it attaches any file that the text names as `@path`, tools or no tools. Retries are ours.
 _SWITCHES = {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1", "CLAUDE_CODE_MAX_RETRIES": "0"}
 # It prefers any of these to its login, and would bill the key or send its login to the key's gateway.
@@ -28,6 +29,7 @@ _MEANT_FOR_THE_SDK = (*CREDENTIAL_VARIABLES, "ANTHROPIC_BASE_URL", "ANTHROPIC_CU
 class ClaudeCli(Provider):
     name = "claude-cli"
     default_model = "sonnet"
+    default_timeout = 300  # it may print nothing while the model thinks
 
     @property
     def window(self) -> int:
@@ -41,7 +43,7 @@ class ClaudeCli(Provider):
         return None if shutil.which("claude") else "the `claude` program is not on the PATH"
 
     def send(self, request: Request, seconds: float) -> Reply:
-        command = [shutil.which("claude") or "claude", "-p", *_ISOLATION, "--output-format", "json"]
+        command = [shutil.which("claude") or "claude", "-p", *_ISOLATION, *_STREAMING]
         command += ["--model", self.model, *(["--effort", self.settings.effort] if self.settings.effort else [])]
         command += ["--json-schema", json.dumps(request.schema)] if request.schema else []
         # An empty folder has no project settings. Text goes by file and stdin, as any user can list arguments.
@@ -52,6 +54,7 @@ class ClaudeCli(Provider):
                 finished = run_process(
                     [*command, "--system-prompt-file", str(system)],
                     timeout=seconds,
+                    silence=self.timeout,
                     cwd=Path(folder),
                     stdin=request.user_text.encode(errors="replace"),
                     variables=_SWITCHES,
@@ -59,17 +62,18 @@ class ClaudeCli(Provider):
                 )
             except GateError as error:
                 raise ProviderError(str(error)) from None
+        if finished.fell_silent:
+            raise Stalled(self.timeout)
         if finished.stopped:
             raise TimeoutError
         try:
-            return self._reply(json.loads(finished.stdout), request)
+            events = [json.loads(line) for line in finished.stdout.splitlines() if line.startswith(b"{")]
+            return self._reply([event for event in events if event.get("type") == "result"][-1], request)
         except (ValueError, LookupError, TypeError, AttributeError):
             failure = finished.failure or "printed no result"
             raise ProviderError(f"`claude` {failure}; check that it is logged in and up to date") from None
 
     def _reply(self, result: Any, request: Request) -> Reply:
-        if isinstance(result, list):  # with the `verbose` setting, every message is printed and the result comes last
-            result = result[-1]
         said = self.quote(result.get("result"), request) if result.get("is_error") else ""
         fault = None
         if result.get("stop_reason") == "refusal":

@@ -332,19 +332,21 @@ def test_a_provider_that_is_not_set_up_says_what_to_set(monkeypatch, tmp_path, s
 def fake_claude(tmp_path, monkeypatch):
     """A `claude` that records how it was called and prints the given result. It is alone on the PATH."""
 
-    def install(result, status=0):
+    def install(result, status=0, pauses=(), **settings):
+        last = json.dumps({"type": "result"} | result) if isinstance(result, dict) else result
         program = tmp_path / "bin" / "claude"
         program.parent.mkdir()
         program.write_text(
-            f"#!{sys.executable}\nimport json, os, sys\n"
+            f"#!{sys.executable}\nimport json, os, sys, time\n"
             "system = open(sys.argv[sys.argv.index('--system-prompt-file') + 1]).read()\n"
             "call = dict(arguments=sys.argv[1:], stdin=sys.stdin.read(), system=system, variables=dict(os.environ))\n"
             f"json.dump(call | dict(folder=os.listdir()), open({str(tmp_path / 'call.json')!r}, 'w'))\n"
-            f"print({json.dumps(result)!r})\nsys.exit({status})\n"
+            f"for pause in {pauses}: print(json.dumps(dict(type='stream_event')), flush=True); time.sleep(pause)\n"
+            f"print({last!r})\nprint(json.dumps(dict(type='system')))\nsys.exit({status})\n"
         )
         program.chmod(0o700)
         monkeypatch.setenv("PATH", str(program.parent))
-        return provider_for(JudgeSettings(name="claude-cli", retries=0))
+        return provider_for(JudgeSettings(name="claude-cli", retries=0, **settings))
 
     return install
 
@@ -383,6 +385,18 @@ def test_the_claude_program_runs_with_tools_and_hooks_off_and_on_its_own_login(f
 def test_a_failure_of_the_claude_program_is_no_answer(fake_claude, result, reason):
     with pytest.raises(ProviderError, match=reason):
         fake_claude(result, status=1).complete("system", "prompt", SCHEMA)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the fake program is a script")
+def test_a_claude_program_that_falls_silent_is_given_up(fake_claude):
+    with pytest.raises(ProviderError, match="silent for 1 seconds"):
+        fake_claude("never printed", pauses=[300], timeout=1).complete("system", "prompt", SCHEMA)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the fake program is a script")
+def test_a_claude_program_that_keeps_writing_may_take_longer_than_the_timeout(fake_claude):
+    result = {"subtype": "success", "is_error": False, "structured_output": {"n": 6}}
+    assert fake_claude(result, pauses=[0.1] * 40, timeout=3).complete("system", "prompt", SCHEMA).data == {"n": 6}
 
 
 def test_auto_is_settled_by_the_agents_variable_then_the_general_one_then_the_key(monkeypatch):
