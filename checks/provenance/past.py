@@ -10,6 +10,7 @@ from qualitygate.accepted import verdict_today
 from qualitygate.checks.provenance.reports import flagged_claims, report_document
 from qualitygate.errors import GateError
 from qualitygate.files import read_text
+from qualitygate.judges.providers import holds_mail
 from qualitygate.limits import MAX_EARLIER_BYTES, MAX_REPORT_BYTES
 from qualitygate.settings.checks import CheckSettings, FlaggedClaim
 from qualitygate.sources.model import Document, Source
@@ -119,4 +120,4 @@ def _content(document: Document) -> int:
 
 
 def _holds_mail(settings: CheckSettings, sources: list[Source]) -> bool:
-    return settings.kind == "email" or any(each.kind == "message" for source in sources for each in source.documents)
+    return holds_mail(settings, (document for source in sources for document in source.documents))

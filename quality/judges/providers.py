@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from qualitygate.sources.model import Document
 
 _ON_THIS_MACHINE = ("local", "none")
-_MAIL_STAYS = "auto never sends mail off this machine; for Claude to read it, name the judge claude"
+_MAIL_STAYS = "auto never sends mail or chat off this machine; for Claude to read it, name the judge claude"
 
 
 def named_judge(settings: JudgeSettings, agent: str = "") -> JudgeSettings:
@@ -35,9 +35,11 @@ def named_judge(settings: JudgeSettings, agent: str = "") -> JudgeSettings:
 
 
 def holds_mail(settings: CheckSettings, documents: Iterable["Document"]) -> bool:
-    """By the agent's kind, a source's role, or how a source is read."""
+    """By the agent's kind, a source's role, or what a source holds."""
+    from qualitygate.sources.correspondence import holds_messages
+
     roles = {settings.role, *(facts.role for facts in settings.source_facts.values())}
-    return settings.kind == "email" or "mail" in roles or any(document.kind == "message" for document in documents)
+    return settings.kind == "email" or "mail" in roles or any(map(holds_messages, documents))
 
 
 def choose_judge(settings: JudgeSettings, agent: str, has_mail: bool) -> tuple[JudgeSettings, str]:

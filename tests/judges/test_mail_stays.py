@@ -1,6 +1,9 @@
 """Under `auto`, no way in sends mail to a model off this machine."""
 
+import json
+
 import pytest
+from agent_traces import claude_stream
 from loopback_model import ModelServer
 from support import check, write
 
@@ -36,12 +39,37 @@ def test_a_check_keeps_mail_here_and_says_so(claude, tmp_path, file, text, kind)
 
 
 @pytest.mark.parametrize(
-    ("file", "text", "judge"), [("a.eml", MAIL, "claude"), ("a.txt", "The landlord wants a reply.", "auto")]
+    ("file", "text", "judge"),
+    [
+        ("a.eml", MAIL, "claude"),
+        ("a.txt", "The landlord wants a reply.", "auto"),
+        ("a.csv", "from,to,fare\nOban,Mull,9\n", "auto"),
+    ],
 )
 def test_claude_reads_other_text_and_mail_where_it_is_named(claude, tmp_path, home, file, text, judge):
     write(home, {"qualitygate.toml": "judge = { retries = 0 }"})
     verdict = check(tmp_path, REPORT, {file: text}, judge=judge)
     assert claude.requests and not verdict.judge.note
+
+
+RECORD = {"from": "ann@example.com", "subject": "Lease", "body": "The landlord wants a reply."}
+INVITATION = "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Lease\nDTSTART:20260312T100000Z\nEND:VEVENT\nEND:VCALENDAR\n"
+READ_AS_SOMETHING_ELSE = {
+    "shared-inbox.json": json.dumps([RECORD | {"status": "open", "assignee": "Bo"}]),
+    "table.md": "| From | Subject |\n|---|---|\n| Ann | Lease |\n| Bo | Rent |\n",
+    "grid.json": json.dumps({"values": [list(RECORD), list(RECORD.values())]}),
+    "listed.txt": f"Found 1 message:\n\n{MAIL}",
+    "chat.json": json.dumps([{"type": "message", "user": "U1", "text": "Lease?", "ts": "1773223200.0001"}]),
+    "invitation.eml": MAIL.partition("\n\n")[0] + f"\nContent-Type: text/calendar\n\n{INVITATION}",
+    "cut-result.jsonl": claude_stream([("inbox", {}, json.dumps([RECORD] * 2)[:-20])], REPORT),
+    "prompt.json": json.dumps([{"role": "system", "content": MAIL}, {"role": "assistant", "content": REPORT}]),
+}
+
+
+@pytest.mark.parametrize("name", READ_AS_SOMETHING_ELSE)
+def test_mail_stays_here_whatever_it_is_read_as(claude, tmp_path, name):
+    verdict = check(tmp_path, REPORT, {name: READ_AS_SOMETHING_ELSE[name]}, judge="auto")
+    assert not claude.requests and "never sends mail" in verdict.basis
 
 
 def test_a_built_in_agent_the_hook_the_doctor_and_drafting_keep_mail_here(claude, home):
