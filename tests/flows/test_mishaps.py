@@ -7,12 +7,15 @@ import sqlite3
 import subprocess
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from mornings import FACT, Web, configure, run_agent, script, wait_for
 from support import COMMAND, run, write
 
+from qualitygate.flows import up
 from qualitygate.flows.database import is_corrupt
+from qualitygate.settings.config import load_config
 from qualitygate.store import Store
 
 
@@ -43,6 +46,22 @@ def test_on_a_full_disk_yesterdays_green_stands_nowhere_and_the_notice_goes_out(
     assert (status(preexec_fn=no_room), status(), written(home)) == ("red", "red", "red")
     assert "the disk was full" in Store().latest("a").verdict().failures[0]
     assert run_agent("a").verdict().badge == status() == "green"
+
+
+def test_up_raises_the_alarm_for_a_full_disk_once_a_day(home, monkeypatch):
+    rounds, said = iter(range(3)), []
+    with Web({"/notice": ""}) as web:
+        configure(home, script("a") + f"[notify]\nurls = '{web.url.replace('http', 'json')}/notice'")
+        run_agent("a"), run("collect")
+        monkeypatch.setattr(Store, "is_full", lambda store: True)
+        monkeypatch.setattr(up, "follow_pauses", lambda *arguments: None)
+        monkeypatch.setattr(up, "time", SimpleNamespace(sleep=lambda seconds: next(rounds), monotonic=lambda: 0))
+        with pytest.raises(StopIteration):
+            up._watch(load_config(), None, {}, said.append)
+    assert [line.partition(" is ")[2] for line in said] == ["full, so no run can store its results."]
+    [notice] = web.requests
+    assert "The disk of the results folder is full" in notice.body
+    assert "The disk of the results folder is full" in (home / "dashboard.html").read_text()
 
 
 def test_a_killed_run_leaves_no_green_page(home, prefect):
