@@ -97,7 +97,7 @@ def gather(
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         answers = pool.map(lambda source: fetch(source, config, store, agent, secrets), sources)
         for source, fetched in zip(sources, answers, strict=True):
-            facts = SourceFacts(**{key: getattr(source, key) for key in SourcePolicy.model_fields})
+            facts = SourceFacts(pages=source.pages, **{key: getattr(source, key) for key in SourcePolicy.model_fields})
             if source.url or source.quotes:
                 facts.fetched_at = datetime.now(UTC)
             if source.type == "http":

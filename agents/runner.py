@@ -22,7 +22,7 @@ from qualitygate.agents.retries import can_be_sent_back, feedback, no_better
 from qualitygate.agents.secrets import Secrets
 from qualitygate.agents.turns import WORKSPACE_PREFIX, mornings_run, running
 from qualitygate.agents.writing import NO_SOURCES, TRACE_NAME, Assignment, Writer, Writing
-from qualitygate.checks.api import failed_verdict, load_case, recall, settings_for, with_background
+from qualitygate.checks.api import failed_verdict, load_case, pages_left, recall, settings_for, with_background
 from qualitygate.checks.case import Case
 from qualitygate.checks.gate import Gate
 from qualitygate.errors import GateError
@@ -197,7 +197,8 @@ class AgentRun:
                     draft, report, self._own_files(task, draft, settings) | _keep_trace(writing, draft), settings
                 )
                 # The snapshot as it was read before the agent started.
-                written.sources[:0] = [source for source in case.sources if _file_of(source) in snapshot.files]
+                given = [source for source in case.sources if _file_of(source) in snapshot.files]
+                written.sources[:0] = given + pages_left(given, settings)
                 written.settings = with_background(settings, written.sources)
                 if settings.checks and not written.sources:
                     raise GateError(NO_SOURCES)

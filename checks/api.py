@@ -24,11 +24,14 @@ from qualitygate.settings.checks import CheckSettings, SourceFacts
 from qualitygate.settings.config import Config, load_config
 from qualitygate.settings.judge import JudgeSettings
 from qualitygate.sources.model import Source
+from qualitygate.sources.paging import last_pages
 from qualitygate.sources.reading import list_files, read_sources
 from qualitygate.sources.trace import TracePart
 from qualitygate.store import Run, Store, digest
 from qualitygate.text.reading import parse_report
 from qualitygate.verdict import Verdict
+
+_NOT_SAVED = "it was not saved; save it beside that file, under the same name with a higher number, or set `pages`"
 
 
 def check(
@@ -144,9 +147,22 @@ def load_case(
     report = parse_report(decode(data, str(report_path)), str(report_path))
     rules = load_rules(rules_path) if rules_path else []
     missing = [Source(name, error=facts.error) for name, facts in settings.source_facts.items() if facts.error]
-    sources = without_flagged(read_sources(files), files, settings) + missing
+    sources = without_flagged(read_sources(files), files, settings)
+    sources += missing + pages_left(sources, settings)
     settings = with_background(settings, sources)
     return Case(report, sources, rules, settings, now.astimezone(settings.zone), folder or Path.cwd(), digest(data))
+
+
+def pages_left(sources: list[Source], settings: CheckSettings) -> list[Source]:
+    """What follows a saved page. A fetch has followed its pages itself, and an agent may choose where to stop."""
+    paged = [source.name for source in sources if source.has_next_page]
+    last = last_pages(source.name for source in sources) if paged else set()
+    facts = {name: settings.source_facts.get(name, SourceFacts()) for name in paged if name in last}
+    return [
+        Source(f"{name} (its next page)", error=_NOT_SAVED)
+        for name, known in facts.items()
+        if not (known.fetched_at or known.pages or known.agents_own)
+    ]
 
 
 def with_background(settings: CheckSettings, sources: list[Source]) -> CheckSettings:

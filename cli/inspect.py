@@ -69,6 +69,7 @@ def _summary(path: Path, source: "Source") -> dict[str, Any]:
         "events": sum(len(document.events) for document in documents),
         "fields": list(dict.fromkeys(name for document in documents for name in document.fields))[:_MOST_FIELD_NAMES],
         "hidden": source.hidden,
+        "has_next_page": source.has_next_page,
         "unread": [reason for document in documents for reason in document.unread],
     }
 
@@ -113,6 +114,7 @@ def _lines(summary: dict[str, Any], source: "Source", most: int | None) -> list[
         lines += _indented([], len(document.tables[most:]) if most else 0, "tables", 4, most)
     lines += _indented([], len(source.documents[most:]) if most else 0, "documents", 2, most)
     lines += [f"  not in the trace: {what}" for what in source.hidden]
+    lines += ["  it points to a next page"] * source.has_next_page
     return lines + [f"  not read: {reason}" for reason in summary["unread"]]
 
 

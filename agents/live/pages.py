@@ -8,16 +8,7 @@ from typing import Any
 from urllib.parse import quote, urljoin, urlsplit
 
 from qualitygate.errors import GateError
-
-# Microsoft Graph and Azure; Django REST framework and Spotify; JSON:API; Facebook; Polygon.
-_NEXT_ADDRESS = ["@odata.nextLink"], ["nextLink"], ["next"], ["links", "next"], ["paging", "next"], ["next_url"]
-# Each with the parameter that takes it: Google; Zoom; Todoist; Slack.
-_NEXT_TOKEN = [
-    (["nextPageToken"], "pageToken"),
-    (["next_page_token"], "next_page_token"),
-    (["next_cursor"], "cursor"),
-    (["response_metadata", "next_cursor"], "cursor"),
-]
+from qualitygate.sources.paging import NEXT_ADDRESS, NEXT_TOKEN, next_address, says_there_is_more, text_at
 
 
 @dataclass
@@ -40,15 +31,14 @@ def next_page(page: Page) -> str | None:
     """Raises GateError where the reply says that there is more, but not where."""
     if page.next_link and "html" not in page.subtype:  # a web page's "next" is another article
         return urljoin(page.url, page.next_link)
-    for keys in _NEXT_ADDRESS:
-        if (address := _text_at(page.data, keys)).startswith(("http://", "https://", "/", "?")):
-            return urljoin(page.url, address)
-    for keys, parameter in _NEXT_TOKEN:
-        if token := _text_at(page.data, keys):
+    if address := next_address(page.data):
+        return urljoin(page.url, address)
+    for keys, parameter in NEXT_TOKEN:
+        if token := text_at(page.data, keys):
             parts = urlsplit(page.url)
             kept = [pair for pair in parts.query.split("&") if pair and pair.partition("=")[0] != parameter]
             return parts._replace(query="&".join([*kept, f"{parameter}={quote(token, safe='')}"])).geturl()
-    if isinstance(page.data, dict) and page.data.get("has_more") is True:
+    if says_there_is_more(page.data):
         raise GateError("the reply says that there is more, and gives no address for it; ask for a longer page")
     return None
 
@@ -60,8 +50,8 @@ def joined(pages: list[Page]) -> list[bytes]:
         return [page.body for page in pages]
     whole = reduce(_merge, (page.data for page in pages))
     # The way to the next page is no fact, and would say that something is missing.
-    for *path, key in [*_NEXT_ADDRESS, *(keys for keys, _ in _NEXT_TOKEN)]:
-        if _text_at(whole, [*path, key]) and not _text_at(pages[-1].data, [*path, key]):
+    for *path, key in [*NEXT_ADDRESS, *(keys for keys, _ in NEXT_TOKEN)]:
+        if text_at(whole, [*path, key]) and not text_at(pages[-1].data, [*path, key]):
             del reduce(dict.__getitem__, path, whole)[key]
     return [json.dumps(whole, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")]
 
@@ -72,9 +62,3 @@ def _merge(earlier: Any, later: Any) -> Any:
     if isinstance(earlier, list) and isinstance(later, list):
         return earlier if earlier == later else earlier + later  # an equal list is a header, such as column names
     return earlier if later is None and isinstance(earlier, list | dict) else later
-
-
-def _text_at(data: Any, keys: list[str]) -> str:
-    for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data if isinstance(data, str) else ""

@@ -47,6 +47,8 @@ class SourceFacts(SourcePolicy):
     """Where it came from, without any key."""
     error: str | None = None
     """Why it could not be gathered."""
+    pages: int | None = None
+    """How many of its pages the user wants."""
     agents_own: bool = False
     """The agent saved it, so it may be invented."""
     upstream: Upstream | None = None

@@ -9,7 +9,7 @@ from qualitygate.sources import columns
 from qualitygate.sources.columns import names
 from qualitygate.sources.file import File
 from qualitygate.sources.model import Document
-from qualitygate.sources.tidying import tidy, unfenced
+from qualitygate.sources.tidying import strict_json, tidy, unfenced
 
 _LARGEST_REPLY = 20_000
 """In bytes. A longer file holds data, whatever else it says."""
@@ -44,12 +44,12 @@ def error_reply(file: File) -> str | None:
     if len(file.data) > _LARGEST_REPLY:
         return None
     text = file.data.decode("utf-16" if file.data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
-    text = unfenced(text).strip()
+    text = unfenced(re.sub("\r\n?", "\n", text)).strip()
     if xml := _XML_ERROR.fullmatch(text):
         return tidy(re.sub("<[^<>]*>", " ", xml[1]))[:200]
-    if text.startswith(("{", "[")):
+    if text.startswith(("{", "[", "//", "/*")):
         try:
-            return _json_error(json.loads(text))
+            return _json_error(json.loads(strict_json(text), strict=False))
         except (ValueError, RecursionError):
             return None
     return text if len(text) < _LONGEST_STATUS_LINE and _HTTP_ERROR.fullmatch(text) else None

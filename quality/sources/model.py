@@ -170,3 +170,5 @@ class Source:
     error: str | None = None
     hidden: list[str] = field(default_factory=list)
     """What the agent saw and the file does not show. While there is any, no claim is called unsourced."""
+    has_next_page: bool = False
+    """It is a saved reply that points to a further page."""

@@ -10,6 +10,7 @@ from qualitygate.limits import MAX_SOURCE_BYTES, MAX_SOURCE_FILES, MAX_TOTAL_SOU
 from qualitygate.sources.file import File
 from qualitygate.sources.formats import read_file
 from qualitygate.sources.model import Document, Source
+from qualitygate.sources.paging import has_next_page
 from qualitygate.sources.trace import trace_sources
 from qualitygate.traces.reading import load_trace, sub_agent_files
 
@@ -76,7 +77,9 @@ def _read_parts(name: str, path: Path) -> Sequence[Source]:
         data = read_bytes(path, MAX_SOURCE_BYTES)
         if trace := load_trace(path, data):
             return trace_sources(name, trace)
-        return [Source(name, *read_file(File(name, data, name)))]
+        source = Source(name, *read_file(file := File(name, data, name)))
+        source.has_next_page = source.format in ("json", "jsonl") and has_next_page(file)
+        return [source]
     except GateError as error:
         return [Source(name, error=str(error).replace(str(path), name))]
 

@@ -12,14 +12,12 @@ from qualitygate.sources.fields import Tree
 from qualitygate.sources.file import File
 from qualitygate.sources.grid import check_size
 from qualitygate.sources.model import Document
-from qualitygate.sources.tidying import in_full, unfenced
+from qualitygate.sources.tidying import in_full, strict_json, unfenced
 from qualitygate.sources.tree import tree_documents
 
 _SPACE = re.compile(r"[\s,]*")
 _NEXT_OBJECT = re.compile(r"\}[\s,]*+\{")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-# What people leave in JSON that they type, found outside its strings.
-_COMMENT_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//.*|/\*(?s:.*?)(?:\*/|\Z)|,(?=\s*+[}\]])')
 _TOO_DEEP = f"it is nested over the limit of {MAX_NESTING} levels"
 _TOO_MANY = f"it is over the limit of {MAX_TREE_VALUES:,} values"
 
@@ -35,9 +33,7 @@ def read_json_data(file: File) -> list[Document]:
         values = _json_values(text)
     except json.JSONDecodeError as error:
         try:
-            values = _json_values(
-                _COMMENT_OR_LAST_COMMA.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
-            )
+            values = _json_values(strict_json(text))
         except json.JSONDecodeError:
             raise GateError(f"it is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}") from None
     trees = [_as_tree(value) for _, value in values]

@@ -15,6 +15,10 @@ _TAG = re.compile(
 )
 _EXPONENT = re.compile(r"-?\d(?:\.\d+)?[eE][-+]\d\d?")
 _FENCED = re.compile(r"\s*```\w*[ \t]*(\n.*\n)```\s*", re.DOTALL)
+# What people leave in JSON that they type, found outside its strings.
+_STRING = r'("(?:[^"\\]|\\.)*+"?)'
+_COMMENT = re.compile(_STRING + r"|//.*|/\*(?s:.*?)(?:\*/|\Z)")
+_LAST_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
 
 
 def tidy(text: str) -> str:
@@ -32,6 +36,13 @@ def unfenced(text: str) -> str:
     """Data that was copied from a chat, without the code fence around it."""
     fenced = _FENCED.fullmatch(text)
     return fenced[1] if fenced else text
+
+
+def strict_json(text: str) -> str:
+    """Without comments and trailing commas. Lines keep their numbers."""
+    for pattern in (_COMMENT, _LAST_COMMA):
+        text = pattern.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
+    return text
 
 
 def is_html(text: str) -> bool:
