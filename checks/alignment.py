@@ -5,10 +5,11 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from urllib.parse import unquote
 
-from qualitygate.sources.model import Document, Passage, Table
+from qualitygate.sources.model import Document, Event, Passage, Table
 from qualitygate.text.claims import Block, Claim, Report
 from qualitygate.text.vocabulary import MONTHS, OWN_RATINGS, RELATIVE_DAYS, WEEKDAYS
 from qualitygate.text.words import WORD, stems, words
@@ -17,6 +18,7 @@ _CALENDAR = frozenset(stems(" ".join([*MONTHS, *WEEKDAYS, *RELATIVE_DAYS, "p 0 1
 _LONG_TABLE = 300
 _MOST_ROWS = 20_000
 """In all tables. Past this, as in a trace with many pages of results, only the rows that the report names are added."""
+_LONGEST_EVENT = 400
 _COMMON = 400
 """A word in more passages or documents than this cannot single one out, and is not looked up."""
 _TRACKING = re.compile(r"[?&](?:utm_\w+|fbclid|gclid|ref)=[^&]*")
@@ -100,6 +102,11 @@ class Alignment:
         at = self._positions.get(passage, len(passages))
         return passages[max(0, at - 1) : at + 2] if at < len(passages) else []
 
+    def is_record(self, passage: Passage) -> bool:
+        """Whether it is a table's row or an event, and no sentence."""
+        owner = self._owners[passage]
+        return passage in self._rows or (bool(owner.events) and self._positions[passage] >= len(owner.passages))
+
     def row_of(self, passage: Passage) -> tuple[Table, int] | None:
         return self._rows.get(passage)
 
@@ -119,6 +126,8 @@ class Alignment:
         who = " ".join(filter(None, [document.author, document.sender and f"<{document.sender}>", document.publisher]))
         if who:
             passages.append(Passage(f"From: {who}", document.source, document.place))
+        for event in document.events[:_LONG_TABLE]:
+            passages.append(Passage(_as_it_stands(event), document.source, event.place or document.place))
         for table in document.tables:
             for row in (_rows_of_interest if len(self._rows) < _MOST_ROWS else _rows_named)(table, wanted):
                 passages.append(Passage(table.sentence(row), table.source, table.places[row]))
@@ -225,6 +234,13 @@ class Alignment:
             for stem in shared[chosen[-1]]:
                 weights[stem] *= 0.25
         return chosen
+
+
+def _as_it_stands(event: Event) -> str:
+    """Without a time at which it does not take place."""
+    if event.status == "cancelled":
+        return f"{event.title} is cancelled on {event.start:%A %d %B %Y}"
+    return "; ".join([replace(event, status="").sentence, *event.fields.values()])[:_LONGEST_EVENT]
 
 
 def _distinctive(text: str) -> frozenset[str]:

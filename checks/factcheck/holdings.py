@@ -51,6 +51,8 @@ def _read_sentence(case: Case, claim: Claim) -> Assessment:
     portfolio = case.portfolio
     if (lead := _PRICES_AS_OF.match(claim.text)) and claim.dates:
         return _read_day_of_prices(case, claim, lead.end())
+    if claim.block.kind == "heading" and (named := _holding_named_by(portfolio, claim)):
+        return _as_named(named)
     if not claim.figures or reservations(claim.text):
         return UNREAD
     statements, is_whole = read_statements(claim, portfolio.names.find(claim.text), start_after_label(claim))
@@ -105,8 +107,7 @@ def _read_rows(case: Case, blocks: list[Block]) -> Iterator[tuple[Claim, Assessm
         if len(set(names.values())) != 1:
             continue
         holding = next(iter(names.values()))
-        named = Assessment(support=holding.evidence[-1:] or [Evidence(source=holding.source, quote=holding.label)])
-        yield from ((claim, named) for claim in names)
+        yield from ((claim, _as_named(holding)) for claim in names)
         for claim in block.claims if not speaks_of_another_time(case, block, holding.day) else ():
             if [figure.text for figure in claim.figures] == [claim.text] and (measure := _measure_of_cell(claim)):
                 readings.append(Reading(claim, claim.figures[0], holding, measure))
@@ -126,6 +127,10 @@ def _read_rows(case: Case, blocks: list[Block]) -> Iterator[tuple[Claim, Assessm
         yield reading.claim, replace(result, support=result.evidence, doubts=[] if is_misread else result.doubts)
 
 
+def _as_named(holding: Holding) -> Assessment:
+    return Assessment(support=[Evidence(source=holding.source, quote=f"{holding.symbol} {holding.name}".strip())])
+
+
 def _holding_named_by(portfolio: Portfolio, claim: Claim) -> Holding | None:
     """The holding whose name or ticker, or both, is all that a cell holds."""
     found, rest = portfolio.names.find(claim.text), claim.text
@@ -137,7 +142,7 @@ def _holding_named_by(portfolio: Portfolio, claim: Claim) -> Holding | None:
 def _measure_of_cell(claim: Claim) -> str | None:
     heading = key_words(claim.label)
     is_percent = claim.figures[0].unit == "percent" or bool(re.search(r"%|\bpct\b|\bpercent\b", heading))
-    name = " ".join(re.findall(r"[a-z0-9']+", re.sub(r"\b(?:pct|percent|usd|eur|gbp|p)\b", "", heading)))
+    name = " ".join(re.findall(r"[a-z0-9']+", re.sub(r"\b(?:in|pct|percent|usd|eur|gbp|p)\b", "", heading)))
     return COLUMNS[is_percent].get(name)
 
 

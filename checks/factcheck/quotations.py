@@ -129,7 +129,7 @@ def _compare(case: Case, claim: Claim, text: str, originals: list[Original], sou
                 (original, [pair for pair in zip(said.parts, given.parts, strict=True) if _differ(*pair, said, given)])
             )
     fitting = [twin for twin in twins if twin[0].document in source] or [
-        twin for twin in twins if _has_same_subject(case, claim, twin[0])
+        twin for twin in twins if has_same_subject(case, claim, twin[0].document, twin[0].position)
     ]
     if same := [original for original, differences in fitting if not differences]:
         if same[0].position >= 0 and len(stems(text)) < _LEAST_STEMS and same[0].document not in source:
@@ -169,22 +169,27 @@ def _differ(part: Figure | DateMention, given: Figure | DateMention, said: Sente
     return len(days) != 1 or not falls_on(part, days[0], said.written)
 
 
-def _has_same_subject(case: Case, claim: Claim, original: Original) -> bool:
-    """Whether the nearest name around the claim, if the sources know it, is one that the source has nearby."""
-    if original.position < 0:
+def has_same_subject(case: Case, claim: Claim, document: Document, position: int | None = None) -> bool:
+    """Whether the nearest name around the claim, if the sources know it, is one that the document has.
+
+    With the `position` of a passage, the name of a heading must stand near that passage.
+    """
+    if position is not None and position < 0:
         return True
-    document, block = original.document, claim.block
+    block = claim.block
     at = case.report.position_in_block[claim]
     before = [name_stems(other.text) for other in reversed(block.claims[max(0, at - _SUBJECT_REACH) : at])]
     above = [
         name_stems(key_words(holder.key).title() or holder.text[:300]) for holder in case.report.surroundings(block)
     ]
-    nearby = document.passages[max(0, original.position - _SUBJECT_REACH) : original.position + 1]
-    around = frozenset(stems(" ".join([document.label, *(passage.text for passage in nearby)])))
+    whole = around = case.alignment.stems_of(document)
+    if position is not None:
+        nearby = document.passages[max(0, position - _SUBJECT_REACH) : position + 1]
+        around = frozenset(stems(" ".join([document.label, *(passage.text for passage in nearby)])))
     for names, scope in [*((names, None) for names in before), *((names, around) for names in above)]:
         if known := {name for name in names if case.alignment.passages_with(name)}:
             is_own = bool(name_stems(claim.text, is_sentence=True)) and scope is None
-            return is_own or not known.isdisjoint(scope or case.alignment.stems_of(document))
+            return is_own or not known.isdisjoint(scope or whole)
     return True
 
 

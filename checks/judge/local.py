@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from qualitygate.checks.case import Case
 from qualitygate.checks.claims.assessment import STRONG, WEAK, Assessment
-from qualitygate.checks.claims.evaluator import clocks_of, restates
+from qualitygate.checks.claims.evaluator import clocks_of, fits_currency, restates
 from qualitygate.checks.factcheck.disputes import find_dispute
+from qualitygate.checks.factcheck.quotations import has_same_subject
 from qualitygate.checks.judge.excerpts import Excerpt, excerpts_for, with_weekdays
 from qualitygate.checks.judge.grounds import Grounds, Part, figures_of_rules, is_read_off, parts_to_verify
 from qualitygate.checks.judge.lines import Line
@@ -20,7 +21,7 @@ from qualitygate.errors import GateError
 from qualitygate.judges.local import MODEL, REVISION
 from qualitygate.text.claims import Claim
 from qualitygate.text.figures import Figure
-from qualitygate.text.wording import reservations
+from qualitygate.text.wording import key_words, name_stems, reservations
 from qualitygate.text.words import is_english, stems
 from qualitygate.verdict import Doubt, JudgeRecord
 
@@ -30,21 +31,22 @@ if TYPE_CHECKING:
 _DECORATION = re.compile(r"^[^\w\"“$€£¥(+−-]+")
 # The bars are in log odds.
 _SUPPORTED = 0.0
-_CONTRADICTED = 0.0
-_SHARED_STEMS = 2
-"""Evidence with fewer of a claim's words is about something else, whatever the model makes of it."""
+_SUSPECT = -2.0
+"""A contradiction is worth a look before it is likely: about one in eight."""
+_SAME_MATTER, _SAME_SENTENCE = 0.4, 0.6
+"""The shares of a claim's words that evidence needs to be about the same thing, and to be what the claim retells."""
+_MOST_DOUBTS = 2
+"""The model's doubts are often idle, so a reader is shown only the likeliest. The other claims stay unconfirmed."""
+_SHORT_CELL = 40
+"""In characters. A shorter cell is read with its row's subject and its heading."""
+_LEAST_SHARED = 2
 _CLAIMS_FOR_PROGRESS = 20
 """A shorter report is read before a bar would help."""
 
 
 def judge_locally(case: Case, review: Review) -> Review:
     record = JudgeRecord(name="local", model=f"{MODEL}@{REVISION[:7]}")
-    # The model cannot vouch for a bare figure.
-    claims = [
-        claim
-        for claim, found in review.claims.items()
-        if not (found.is_settled or found.doubts) and any(map(str.isalpha, claim.stems))
-    ]
+    claims = [claim for claim, code in review.claims.items() if not (code.is_settled or code.doubts or code.why_open)]
     if not claims or "factcheck" not in case.settings.checks:
         return replace(review, judge=record)
     if not case.report.is_english:
@@ -55,11 +57,15 @@ def judge_locally(case: Case, review: Review) -> Review:
     except GateError as error:
         return replace(review, judge=record.model_copy(update={"error": str(error)}))
     limit = case.settings.judge.deadline
-    deadline, read = time.monotonic() + limit, {}
+    deadline = time.monotonic() + limit
+    read: dict[Claim, Assessment] = {}
     for claim in _with_progress(claims):
         if time.monotonic() > deadline:
             break
         read[claim] = _assess(case, model, claim, review.claims[claim])
+    doubted = [claim for claim, found in read.items() if found.doubts and not found.support]
+    for claim in sorted(doubted, key=lambda claim: -read[claim].doubts[0].weight)[_MOST_DOUBTS:]:
+        read[claim] = replace(read[claim], doubts=[])
     unread = len(claims) - len(read)
     unchecked = [f"the local model did not reach {unread} claims in {limit:g} seconds (judge.deadline)"] * bool(unread)
     return replace(review, claims={**review.claims, **read}, judge=record, unchecked=unchecked)
@@ -91,25 +97,45 @@ def _assess(case: Case, model: "Entailment", claim: Claim, code: Assessment) -> 
     if not readings:
         return replace(code, why_open="The local model found no passage in English that bears on it.")
     excerpt, reading = readings[-1]
-    words = [part.text for part in _open_parts(case, claim, code, excerpt)]
-    conflict = min(reading.conflict for _, reading in readings)
-    if conflict >= _CONTRADICTED and len(claim.stems & set(stems(excerpt.text))) >= _SHARED_STEMS:
-        why = "The local model reads the nearest passages as saying otherwise."
-        return replace(code, doubts=[_doubt(claim, excerpt, why, "local.contradicted", min(WEAK + conflict, STRONG))])
+    parts, conflict = _open_parts(case, claim, code, excerpt), min(reading.conflict for _, reading in readings)
+    words = [part.text for part in parts]
     why = f"The nearest passages do not give {', '.join(words)}, and the local model cannot calculate."
-    return replace(
-        code, open_words=words, why_open=why if words else "The local model found no passage that says this."
-    )
+    why = why if words else "The local model found no passage that says this."
+    left_open = replace(code, open_words=words, why_open=why)
+    shared = len(claim.stems & set(stems(excerpt.text)))
+    share = shared / len(claim.stems) if shared >= _LEAST_SHARED else 0
+    weight = min(WEAK + max(conflict - _SUSPECT, 0), STRONG)
+    if conflict >= _SUSPECT and share >= _SAME_MATTER:
+        why = "The local model reads the nearest passages as saying otherwise."
+        return replace(left_open, doubts=[_doubt(claim, excerpt, why, "local.contradicted", weight)])
+    unseen = [part.text for part in parts if not all(map(case.alignment.passages_with, _digits(part)))]
+    if unseen and share >= _SAME_SENTENCE:
+        why = f"The nearest passages say much the same, but no source has {', '.join(unseen)}."
+        return replace(left_open, doubts=[_doubt(claim, excerpt, why, "local.other_figure", weight)])
+    return left_open
+
+
+def _digits(part: Part) -> list[str]:
+    return [stem for stem in stems(part.text) if stem[0].isdigit()]
 
 
 def _supported(case: Case, claim: Claim, code: Assessment, excerpt: Excerpt) -> Assessment:
     """The model passes "will pay" for "will pay if the court agrees", so code looks for what the claim has dropped."""
-    nearest = excerpt.passages[0][0].text
-    if (dropped := reservations(nearest)) and not reservations(claim.text):
+    if dropped := _dropped_reservations(claim, excerpt):
         why = f"Its source says “{dropped[0]}”, and the claim does not."
         return replace(code, why_open=why, open_words=[])
+    is_nameless = not name_stems(claim.text, is_sentence=True) and not case.portfolio.mentions(claim)
+    source = excerpt.passages[0][1]
+    if is_nameless and source and source.kind != "data" and not has_same_subject(case, claim, source):
+        return replace(code, why_open="A source says this, but perhaps of something else.")
     doubts = find_dispute(case, claim, excerpt.documents) if excerpt.documents else []
     return replace(code, support=excerpt.evidence, doubts=doubts, decided_by="model")
+
+
+def _dropped_reservations(claim: Claim, excerpt: Excerpt) -> list[str]:
+    """Those of a sentence that has most of the claim's words, where the claim has none of its own."""
+    twins = [each for each, _ in excerpt.passages if len(claim.stems & set(stems(each.text))) > len(claim.stems) / 2]
+    return [] if reservations(claim.text) or not twins else reservations(twins[0].text)
 
 
 def _open_parts(case: Case, claim: Claim, code: Assessment, excerpt: Excerpt) -> list[Part]:
@@ -121,11 +147,17 @@ def _open_parts(case: Case, claim: Claim, code: Assessment, excerpt: Excerpt) ->
         Line(0, passage.text, list, case.day_of(owner) if owner else case.today) for passage, owner in excerpt.passages
     )
     grounds, limits = Grounds(case, [*lines, Line(0, excerpt.text, list, case.today)]), figures_of_rules(case)
-    return [
-        part
-        for part in parts
-        if not grounds.lines_for(part) and not (isinstance(part, Figure) and any(restates(part, f) for _, f in limits))
-    ]
+    currencies = {figure.currency for line in grounds.lines for figure in line.figures} - {""}
+    if any(owner is None for _, owner in excerpt.passages):
+        currencies |= {case.portfolio.currency, *(each.currency for each in case.portfolio.mentions(claim.block.text))}
+
+    def is_given(part: Part) -> bool:
+        if isinstance(part, Figure) and any(restates(part, limit) for _, limit in limits):
+            return True
+        is_other_money = isinstance(part, Figure) and currencies and not any(fits_currency(part, c) for c in currencies)
+        return bool(grounds.lines_for(part)) and not is_other_money
+
+    return [part for part in parts if not is_given(part)]
 
 
 def _statement(case: Case, claim: Claim, excerpt: Excerpt) -> str:
@@ -139,7 +171,11 @@ def _statement(case: Case, claim: Claim, excerpt: Excerpt) -> str:
         if twins and part.text not in twins:
             way = {"+": "up ", "-": "down ", "−": "down "}.get(part.text[0], "") if twins[0][0].isdigit() else ""
             text = f"{text[: part.start]}{way}{twins[0]}{text[part.end :]}"
-    text = with_weekdays(_DECORATION.sub("", f"{claim.label}: {text}" if claim.label else text), case.today)
+    if claim.label and len(text) < _SHORT_CELL:
+        cells = [each.text for each in claim.block.claims if any(map(str.isalpha, each.stems))]
+        subject = cells[0] if cells and cells[0] != claim.text else ""
+        text = f"{subject[: _SHORT_CELL * 2]}, {key_words(claim.label)}: {text}"
+    text = with_weekdays(_DECORATION.sub("", text), case.today)
     return text if text.endswith((*'.!?"”',)) else f"{text}."
 
 

@@ -13,8 +13,8 @@ from qualitygate.checks.claims.evaluator import Expected, agrees, evaluate
 from qualitygate.portfolio.amounts import Amount, total
 from qualitygate.text.claims import Block, Claim
 from qualitygate.text.figures import Figure, show
-from qualitygate.text.wording import direction
-from qualitygate.verdict import Evidence, UnsupportedClaim
+from qualitygate.text.wording import direction, direction_of_move, is_negated
+from qualitygate.verdict import Evidence, LogicIssue, UnsupportedClaim
 
 _SIGNS = {"+": "+", "-": "-", "−": "-", "–": "-", "×": "×", "x": "×", "*": "×", "/": "÷", "÷": "÷"}
 # What stands before the first number, or after the result, may be more of the calculation.
@@ -22,6 +22,11 @@ _GOES_BACK = re.compile(r"(?:[-+−–×*/÷=@^)]|\d|\b(?:x|of|at|plus|minus|les
 _GOES_ON = re.compile(r" ?[-+−–×*/÷=^]| x ")
 _CHANGE_AFTER = re.compile(r"(?:, | \()(?:an? (\w+) of |(up|down) )")
 _CHANGE_BEFORE = re.compile(r"(\w+)(?: by)? $")
+_TOTAL = re.compile(r"\b(?:totall?ing|a total of) $")
+_COMPARISON = re.compile(
+    r", (?:which is |that is )?(?:still |well |just )?"
+    r"(?:(?P<under>under|below|within|short of)|(?P<over>over|above)) (?:your|the) "
+)
 _CLAUSE_END = re.compile(r"[.,;)]|$")
 _MOST_TERMS = 30
 _REPORT = "the report"
@@ -32,7 +37,8 @@ _DAYS_WITHOUT_A_YEAR = 60
 def check_arithmetic(case: Case) -> Assessments:
     found: dict[Claim, list[Assessment]] = defaultdict(list)
     for claim in case.report.claims:
-        found[claim] += [*_equations(case, claim), *_changes(case, claim), *_weekdays(case, claim)]
+        found[claim] += [each for read in (_equations, _changes, _stated_sum, _weekdays) for each in read(case, claim)]
+        found[claim] += _comparisons(claim)
     for claim, assessment in _totals(case):
         found[claim].append(assessment)
     return {claim: combine(parts) for claim, parts in found.items() if parts}
@@ -115,6 +121,41 @@ def _changes(case: Case, claim: Claim) -> Iterator[Assessment]:
             working = f"({show(new.value)} − {show(old.value)}) / {show(old.value)} = {show(change.value)}%"
             signed = replace(stated, value=abs(stated.value) * direction(word), signed=True)
             yield _check(case, claim, signed, change, working, is_sure=True)
+
+
+def _stated_sum(case: Case, claim: Claim) -> Iterator[Assessment]:
+    """ "Three bills totalling $60 (a $10, b $20, c $30)": the count shows that these are all the terms."""
+    amounts = [figure for figure in claim.figures if figure.unit == "money"]
+    stated = [figure for figure in amounts if _TOTAL.search(claim.text, max(0, figure.start - 20), figure.start)]
+    terms = [figure for figure in amounts if figure not in stated]
+    is_counted = any(figure.unit == "plain" and figure.value == len(terms) for figure in claim.figures[:1])
+    if len(stated) == 1 and len(terms) > 1 and is_counted and len({figure.currency for figure in amounts}) == 1:
+        result = total(map(_term, terms))
+        yield _check(case, claim, stated[0], result, result.working, is_sure=not is_negated(claim.text))
+
+
+def _comparisons(claim: Claim) -> Iterator[Assessment]:
+    """ "$5,400, which is under your $5,000 limit"."""
+    for figure, limit in pairwise(claim.figures):
+        link = _COMPARISON.fullmatch(claim.text, figure.end, limit.start)
+        is_alike = figure.unit != "plain" and (figure.unit, figure.currency) == (limit.unit, limit.currency)
+        if not link or not is_alike or figure.signed or direction_of_move(claim.text, figure.start, figure.end):
+            continue
+        (low, high), size = figure.bounds(), abs(limit.value)
+        if low > size if link["under"] else high < size:
+            finding = LogicIssue(
+                type="THRESHOLD",
+                severity="CRITICAL",
+                description=f"{figure.text} is not {link['under'] or link['over']} {limit.text}.",
+                agent_said=claim.said,
+                correct_answer=f"{figure.text} is {'above' if link['under'] else 'below'} {limit.text}",
+                span=claim.locate(figure.start, limit.end),
+                code="comparison.own",
+                evidence=[
+                    Evidence(source=_REPORT, arithmetic=f"{figure.text} {'>' if link['under'] else '<'} {limit.text}")
+                ],
+            )
+            yield Assessment(findings=[finding])
 
 
 def _totals(case: Case) -> Iterator[tuple[Claim, Assessment]]:

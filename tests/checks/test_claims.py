@@ -46,6 +46,8 @@ def test_what_has_one_reading_is_confirmed(tmp_path, report, sources):
         ("Prices as of March 9, 2026.", BOOK, ["March 9, 2026"]),
         ("| Region | Units |\n|-|-|\n| North | 950 |", SALES, ["950"]),
         ("Tickets: 3 × $400 = $1,400.", LOG, ["$1,400"]),
+        ("Two fares totalling $35 are due (adult $20, child $10).", LOG, ["$35"]),
+        ("It costs $540, which is under your $500 limit.", LOG, ["$540, which is under your $500"]),
         ("Riders rose 21% from 4,000 to 4,600.", LOG, ["21%"]),
         ("| Boat | Seats | Crew |\n|-|-|-|\n| A | 40 | 3 |\n| B | 25 | 2 |\n| Total | 75 | 5 |", LOG, ["75"]),
     ],

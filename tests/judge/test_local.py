@@ -61,6 +61,21 @@ def test_a_claim_that_drops_its_sources_reservation_is_not_confirmed(tmp_path, c
     assert not judged(tmp_path, claim, {"note.txt": source}).coverage.confirmed
 
 
+@pytest.mark.parametrize(
+    ("claim", "sources"),
+    [
+        ("The refit cost AUD 3 million.", {"a.txt": "Tern Marine said that the refit cost $3 million."}),
+        ("The reservoir level is 61.5.", {"a.csv": "date,reservoir_level\n2026-03-03,61.5\n2026-03-10,58.2\n"}),
+        (
+            "## Skerrow\n\nBookings doubled.",
+            {"a.txt": "Tern spoke. Bookings have doubled.", "b.txt": "Skerrow is quiet."},
+        ),
+    ],
+)
+def test_another_currency_day_or_subject_is_not_confirmed(tmp_path, claim, sources):
+    assert judged(tmp_path, claim, sources).claims[-1].state == "unconfirmed"
+
+
 def test_its_time_has_a_cap(tmp_path, home):
     write(home, {"qualitygate.toml": "[judge]\ndeadline = 1e-9"})
     verdict = judged(tmp_path, "Islanders want later boats. The clinic has shut.")
