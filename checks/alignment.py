@@ -6,7 +6,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 from urllib.parse import unquote
 
 from qualitygate.sources.model import Document, Event, Passage, Table
@@ -36,19 +37,20 @@ class Alignment:
     def __init__(self, report: Report, documents: list[Document]) -> None:
         self._report, self._documents = report, documents
         self._owners: dict[Passage, Document] = {}
-        self._stems: dict[Passage, frozenset[str]] = {}
+        self._stems: dict[Passage | Document, frozenset[str]] = {}
         self._passages: dict[Document, list[Passage]] = {}
         self._positions: dict[Passage, int] = {}
         self._rows: dict[Passage, tuple[Table, int]] = {}
         self._passages_with: dict[str, list[Passage]] = defaultdict(list)
         self._documents_with: dict[str, list[Document]] = defaultdict(list)
-        self._document_stems: dict[Document, frozenset[str]] = {}
         self._by_link = {link_key(document.url): document for document in documents if document.url}
         self._rankings: dict[Block | Claim, Ranking] = {}
         self._subjects: dict[Block, Document | None] = {}
         self._covers: dict[Claim, list[Passage]] = {}
         self._topics: dict[Claim, list[Document]] = {}
         wanted = frozenset().union(*(claim.stems for claim in report.claims))
+        # No word spans a space, and a large source repeats its words, so each is stemmed once.
+        self._wanted_in = cache(lambda token: tuple(wanted.intersection(stems(token))))
         for document in documents:
             self._index(document, wanted)
 
@@ -111,7 +113,10 @@ class Alignment:
         return self._rows.get(passage)
 
     def stems_of(self, unit: Passage | Document) -> frozenset[str]:
-        return self._stems[unit] if isinstance(unit, Passage) else self._document_stems[unit]
+        if unit not in self._stems:
+            passages = [unit] if isinstance(unit, Passage) else self._passages[unit]
+            self._stems[unit] = frozenset(stem for passage in passages for stem in stems(passage.text))
+        return self._stems[unit]
 
     def passages_with(self, stem: str) -> list[Passage]:
         """For a stem that the report uses."""
@@ -132,14 +137,15 @@ class Alignment:
             for row in (_rows_of_interest if len(self._rows) < _MOST_ROWS else _rows_named)(table, wanted):
                 passages.append(Passage(table.sentence(row), table.source, table.places[row]))
                 self._rows[passages[-1]] = table, row
+        held: set[str] = set()
         for at, passage in enumerate(passages):
-            self._positions[passage] = at
-            self._owners[passage], self._stems[passage] = document, frozenset(stems(passage.text))
-            for stem in self._stems[passage] & wanted:
+            self._positions[passage], self._owners[passage] = at, document
+            found = set(chain.from_iterable(filter(None, map(self._wanted_in, passage.text.split()))))
+            for stem in found:
                 self._passages_with[stem].append(passage)
+            held |= found
         self._passages[document] = passages
-        self._document_stems[document] = frozenset().union(*(self._stems[passage] for passage in passages))
-        for stem in self._document_stems[document] & wanted - _CALENDAR:
+        for stem in held - _CALENDAR:
             self._documents_with[stem].append(document)
 
     @staticmethod
@@ -221,7 +227,7 @@ class Alignment:
         for document in topics:
             scores |= {passage: scores[passage] + 1 for passage in self._passages[document][:60]}
         candidates = heapq.nlargest(24, scores, key=scores.__getitem__)
-        shared = {passage: sorted(self._stems[passage] & weights.keys()) for passage in candidates}
+        shared = {passage: sorted(self.stems_of(passage) & weights.keys()) for passage in candidates}
         favour = {document: 1.0 if at else 1.15 for at, document in enumerate(topics)}
         chosen: list[Passage] = []
         while candidates and len(chosen) < most:

@@ -85,6 +85,8 @@ def _read_sentences(case: Case) -> Iterator[tuple[Claim, Assessment]]:
         for table in document.tables:
             headings = [frozenset(stems(key_words(heading))) for heading in table.columns]
             for index, row in enumerate(table.rows if len(table.rows) <= _MOST_ROWS_FOR_SENTENCES else ()):
+                if row[0].isdecimal():
+                    continue
                 label = frozenset(stems(row[0]))
                 for column in range(1, len(row)) if any(map(str.isalpha, label)) else ():
                     cells[label | headings[column]].append((SourceRow(document, table, index), column))

@@ -29,6 +29,8 @@ _LEAST_STEMS = 2
 """A shorter sentence, such as "Yes.", says nothing by itself."""
 _SUBJECT_REACH = 3
 """A sentence with no name of its own is about one in the sentences just before it, at most this many."""
+_OPENING_WORDS = 3
+"""So many rule out nearly all of a large source's sentences, which saves reading them to their ends."""
 _MOST_TWINS = 20
 """Of the sentences in the same words, as a template leaves them, this many are compared figure by figure."""
 
@@ -73,10 +75,11 @@ class Original:
 def read_quotations(case: Case) -> Assessments:
     texts = {claim: _text_of(claim) for claim in case.report.claims}
     wanted = {_key(text) for found in texts.values() for text in found} - {""}
+    openings = {tuple(key.split()[:length]) for key in wanted for length in range(_OPENING_WORDS + 1)}
     originals: dict[str, list[Original]] = defaultdict(list)
     by_digits: dict[tuple[str, str], list[Original]] = defaultdict(list)
     for original in _originals(case):
-        if (key := _key(original.text)) in wanted:
+        if _opening(original.text) in openings and (key := _key(original.text)) in wanted:
             originals[key].append(original)
             by_digits[key, bare_words(original.text)].append(original)
     found: dict[Claim, Assessment] = {}
@@ -100,6 +103,10 @@ def _text_of(claim: Claim) -> list[str]:
 
 def _key(text: str) -> str:
     return " ".join([word for word in _LETTERS.findall(fold(text)) if word not in _DATE_WORDS])
+
+
+def _opening(text: str) -> tuple[str, ...]:
+    return tuple(_key(" ".join(text.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS])).split()[:_OPENING_WORDS])
 
 
 def _originals(case: Case) -> Iterator[Original]:

@@ -1,6 +1,5 @@
 """Tells a service's refusal or a login page, saved in place of the data, from the data itself."""
 
-import json
 import re
 from http import HTTPStatus
 from typing import Any
@@ -9,7 +8,7 @@ from qualitygate.sources import columns
 from qualitygate.sources.columns import names
 from qualitygate.sources.file import File
 from qualitygate.sources.model import Document
-from qualitygate.sources.tidying import strict_json, tidy, unfenced
+from qualitygate.sources.tidying import load_typed_json, tidy, unfenced
 
 _LARGEST_REPLY = 20_000
 """In bytes. A longer file holds data, whatever else it says."""
@@ -49,7 +48,7 @@ def error_reply(file: File) -> str | None:
         return tidy(re.sub("<[^<>]*>", " ", xml[1]))[:200]
     if text.startswith(("{", "[", "//", "/*")):
         try:
-            return _json_error(json.loads(strict_json(text), strict=False))
+            return _json_error(load_typed_json(text))
         except (ValueError, RecursionError):
             return None
     return text if len(text) < _LONGEST_STATUS_LINE and _HTTP_ERROR.fullmatch(text) else None

@@ -1,12 +1,11 @@
 """Replies that come a page at a time: how one points to the next, and whether a saved one is followed."""
 
-import json
 import re
 from collections.abc import Iterable
 from typing import Any
 
 from qualitygate.sources.file import File
-from qualitygate.sources.tidying import strict_json, unfenced
+from qualitygate.sources.tidying import load_typed_json, unfenced
 
 # Microsoft Graph and Azure; Django REST framework and Spotify; JSON:API; Facebook; Polygon.
 NEXT_ADDRESS = ["@odata.nextLink"], ["nextLink"], ["next"], ["links", "next"], ["paging", "next"], ["next_url"]
@@ -44,7 +43,7 @@ def has_next_page(file: File) -> bool:
     text = unfenced(file.text).strip()
     for last in (text, text.rpartition("\n")[2]):
         try:
-            reply = json.loads(strict_json(last), strict=False)
+            reply = load_typed_json(last)
         except (ValueError, RecursionError):
             continue
         reply = reply[-1] if reply and isinstance(reply, list) else reply

@@ -21,6 +21,7 @@ _LABEL = re.compile(
     r"(title|headline|subject|url|url source|link|source|author|by)(?::\s*|(?<=by) )(.+)", re.IGNORECASE
 )
 _DIVIDERS = [re.compile(r"[-=*_]{3,}\s*$"), re.compile("# "), re.compile("## "), re.compile("### ")]
+_DIVIDER_MARKS = tuple("-=*_#")
 _POSTING = re.compile(r"\s+(?:Assets|Liabilities|Equity|Income|Expenses):\w", re.IGNORECASE)
 _HEAD_LINES = 8
 _LONGEST_LABELLED_LINE = 300
@@ -52,8 +53,9 @@ def read_prose(file: File) -> list[Document]:
 def _story_starts(lines: list[str]) -> list[int]:
     """A file of clippings holds several stories, parted by rules or headings, each with its own dateline."""
     check_length(sum(map(len, lines)) + len(lines))
+    marked = [i for i, line in enumerate(lines) if line.startswith(_DIVIDER_MARKS) and i and not lines[i - 1].strip()]
     for divider in _DIVIDERS:
-        starts = [i for i, line in enumerate(lines) if i and divider.match(line) and not lines[i - 1].strip()]
+        starts = [i for i in marked if divider.match(lines[i])]
         heads = (
             [without_markdown(line[:400]) for line in lines[start : min(end, start + 7)]]
             for start, end in pairwise([0, *starts, len(lines)])

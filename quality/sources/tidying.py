@@ -1,9 +1,11 @@
 """Takes out of text what copying, pasting and exporting put in."""
 
 import html
+import json
 import re
 import unicodedata
 from decimal import Decimal
+from typing import Any
 
 from qualitygate.sources.model import Table
 
@@ -43,6 +45,14 @@ def strict_json(text: str) -> str:
     for pattern in (_COMMENT, _LAST_COMMA):
         text = pattern.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
     return text
+
+
+def load_typed_json(text: str) -> Any:
+    """One value, which may have comments and trailing commas."""
+    try:
+        return json.loads(text, strict=False)
+    except ValueError:
+        return json.loads(strict_json(text), strict=False)
 
 
 def is_html(text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import cache
 from itertools import islice
 from typing import TypeGuard
 
@@ -181,7 +182,7 @@ class _Walk:
         asked = next(filter(None, map(parse_stamp, times)), None)
         # The minutes of a meeting or an issue of a newsletter are published with all their items.
         issued = FieldLookup(dict(context)).stamp(_PUBLICATION_KEYS) if any(kinds.values()) else None
-        are_cells = len(objects) > 1 and all(map(_has_only_details, objects.values()))
+        are_cells = cache(lambda: len(objects) > 1 and all(map(_has_only_details, objects.values())))
         for index, (place, item) in enumerate(objects.items()):
             if kinds[tuple(item)]:
                 self.document(item, place, asked)
@@ -189,7 +190,7 @@ class _Walk:
                 continue
             key = keys[index] if keys else {}
             scalars, nested = _flatten(item)
-            if nested and are_cells:
+            if nested and are_cells():
                 scalars, nested = scalars | _folded(nested), {}
             if nested and (len(objects) == 1 or _parallel(nested)):
                 self.mapping(item, place, context | key)

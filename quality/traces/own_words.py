@@ -13,7 +13,10 @@ _CONTENT_KEYS = {"content", "contents", "file_text"}
 _WRITING_TOOL = re.compile("write|save|create", re.IGNORECASE)  # then `text` or `data` is content too, and no query
 _EDIT_KEYS = {"new_string", "new_str", "edits", "insert_text", "new_source"}
 # Where a phrase ends: at a line, a quotation mark, or the end of a sentence or label. Also inside JSON's strings.
-_BOUNDARY = re.compile(r"""((?:[\n\t"'*`]|\\[nt"]|[.!?:](?![^\s"'\\*]))(?:[\s"'*`#>•]|- |\\[nt"])*+)""")
+# It starts with one set of characters, to which a search can skip.
+_BOUNDARY = re.compile(
+    r"""([\n\t"'*`\\.!?:](?:(?<![\\.!?:])|(?<=\\)[nt"]|(?<!\\)(?![^\s"'\\*]))(?:[\s"'*`#>•]++|- |\\[nt"])*+)"""
+)
 _LINE_PREFIX = re.compile(r"^ *+(?:[^\s:]++:)?\d+[\t:→]", re.MULTILINE)  # as `cat -n` and `grep -n` print
 _TYPED_INTO = re.compile(r"(?:^|[;&\n]) *(?:(?:echo|printf) [^|;&$`>]*|cat *(?:<<-? *\S+ *)?)(?<!>)> *([^\s;&>]+)")
 _ONLY_PRINTS = re.compile(r"\s*(?:echo|printf) [^|;&$`\n]*")
