@@ -36,9 +36,13 @@ def decode(data: bytes, name: str) -> str:
     readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     # The first that decodes, not the likeliest: by statistics, a short UTF-8 file often passes for Windows text.
     reading = min(readings, key=lambda found: _ENCODINGS.index(found.encoding), default=None)
-    if reading is None or "\0" in str(reading).rstrip("\0"):
+    if reading is None:
         raise GateError(f"{name} is not text in UTF-8, UTF-16 or a Windows encoding")
-    return str(reading)
+    text = str(reading)
+    if (at := text.rstrip("\0").find("\0")) >= 0:
+        line = text.count("\n", 0, at) + 1
+        raise GateError(f"{name} is not text: it has a NUL character on line {line}")
+    return text
 
 
 def read_text(path: Path, limit: int = MAX_SETTINGS_BYTES) -> str:

@@ -42,6 +42,11 @@ _MAY_BE_TRACE = re.compile(
 _SURELY_TRACE = re.compile(
     rf'"(?:{_TOOL_KEYS}|{_SPEAKER}\s*,\s*"(?:content|parts)"|type"\s*:\s*"assistant"\s*,\s*"message")'
 )
+# Whole, a file with these may be metrics. Damaged, it must not pass for data, with the agent's words as evidence.
+_DAMAGED_TRACE = re.compile(
+    r'"(?:gen_ai\.|openinference\.|part_kind"'
+    r'|type"\s*:\s*"(?:ai|function_call|function_call_output|output_text|item\.completed)")'
+)
 # JSON, after any comments or code fence; or the first event of a stream. Prose that quotes a trace is none.
 _FIRST_VALUE = re.compile(
     rb"\A(?:\xef\xbb\xbf)?(?:\s*+(?:(?://|```).*+|/\*(?s:.*?)\*/))*+\s*+[\[{]"
@@ -69,7 +74,7 @@ def read_trace(data: bytes, sub_agents: Iterable[bytes] = ()) -> Trace | None:
         raise GateError("it is nested too deeply") from None
     if trace.unfinished or not all(isinstance(step, Prompt) for step in trace.steps):
         return trace
-    if not _SURELY_TRACE.search(text):
+    if not (_SURELY_TRACE.search(text) or (trace.damage and _DAMAGED_TRACE.search(text))):
         return None
     if trace.damage:
         raise GateError(f"it is a trace, but {trace.damage}")

@@ -47,7 +47,7 @@ def _read_tool(record: Record, span: Record, trace: Trace) -> None:
         trace.add_call(call_id, tool, given)
     status = record["status"] if isinstance(record.get("status"), dict) else {}
     code = status.get("code") or status.get("status_code") or record.get("status_code")
-    failed = code in (2, "ERROR", "STATUS_CODE_ERROR") or "error.type" in span
+    failed = str(code) in ("2", "ERROR", "STATUS_CODE_ERROR") or "error.type" in span
     result = span.get("gen_ai.tool.call.result", span.get("output.value"))
     found = [text for key, text in span.items() if _FLAT_DOCUMENT.fullmatch(key)]
     found += [document.get("document.content") for document in _listed(span.get("retrieval.documents"))]
@@ -84,7 +84,7 @@ def _read_message(message: Record, trace: Trace) -> None:
 def _read_flat_messages(span: Record, trace: Trace) -> None:
     messages: dict[tuple[str, int], Record] = {}
     for key, value in span.items():
-        if match := _FLAT_MESSAGE.fullmatch(key):
+        if value is not None and (match := _FLAT_MESSAGE.fullmatch(key)):
             messages.setdefault((match[1], int(match[2])), {})[match[3]] = value
     asked: dict[object, tuple[Any, Any]] = {}
     run = {call.text for call in trace.calls} if messages else set()

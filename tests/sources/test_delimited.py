@@ -138,3 +138,8 @@ def test_rows_of_mail_are_messages():
 def test_an_open_quotation_mark_is_named():
     with pytest.raises(GateError, match="never closed"):
         read("p.csv", 'A,B\n"x,1\ny,2\n')
+
+
+def test_a_stray_nul_is_named_by_its_line():
+    with pytest.raises(GateError, match="NUL character on line 2"):
+        read("a.tsv", "name\tqty\nBolt\0\t4\n")

@@ -262,3 +262,18 @@ def test_a_trace_with_any_value_replaced_is_read_or_refused(written, data):
         assert "trace" in str(error)
     else:
         assert not trace or "977" not in evidence(trace_sources("run", trace))
+
+
+@pytest.mark.parametrize("calls", [[], [("log", {}, "Fog.")]])
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_trace_with_a_last_comma_does_not_pass_for_data(name, calls):
+    text = FORMATS[name](calls, "The crane lifted 977 containers.").rstrip()
+    with pytest.raises(GateError, match=r"damaged|stops before"):
+        final_answer(read_trace(f"{text[:-1]},{text[-1]}".encode()))
+
+
+def test_a_spans_status_may_be_text_and_its_message_null():
+    failed = FORMATS["otlp"]([("log", {}, Failed("down"))], "Done.").replace('"code": 2', '"code": "2"')
+    assert read_trace(failed.encode()).calls[0].has_failed
+    with pytest.raises(GateError, match="no final answer"):
+        final_answer(read_trace(FORMATS["openinference"]([("log", {}, "Fog.")], None).encode()))
