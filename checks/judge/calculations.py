@@ -1,7 +1,7 @@
 """Runs a judge's calculation, checks what it rests on, and holds its result against the claims that it is for."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, time
 from decimal import Decimal
@@ -22,7 +22,7 @@ from qualitygate.text.claims import Claim
 from qualitygate.text.dates import DateMention
 from qualitygate.text.figures import Figure
 from qualitygate.text.vocabulary import word_set
-from qualitygate.text.words import stems
+from qualitygate.text.words import WORD, stems
 from qualitygate.verdict import Evidence
 
 _OF_THE_CALENDAR = {*range(32), 48, 52, 60, 90, 168, 252, 360, 365, 366, 1440, 3600, 86400}
@@ -85,7 +85,8 @@ def is_common(number: Decimal) -> bool:
     size = abs(number)
     is_power_of_ten = size.normalize().as_tuple().digits == (1,)
     is_factor = size % 1 != 0 and any(abs(size - factor) <= factor * _ROUNDED_FACTOR for factor in _CONVERSIONS)
-    return size in _OF_THE_CALENDAR or size in _CONVERSIONS or is_power_of_ten or is_factor
+    is_of_an_hour = size < 24 and size * 4 % 1 == 0
+    return is_of_an_hour or size in _OF_THE_CALENDAR or size in _CONVERSIONS or is_power_of_ten or is_factor
 
 
 def _is_known(number: Decimal, given: set[Decimal]) -> bool:
@@ -127,7 +128,7 @@ def compare(case: Case, result: QueryResult, statements: Sequence[list[Claim]]) 
                 (p for p in places if isinstance(value, str) and _states(case, result, *p, value)), None
             ):
                 found.proved[dated] = evidence
-            elif isinstance(value, str) and (named := find_name(case, value, statements)):
+            elif isinstance(value, str) and (named := find_name(case, result, value, statements)):
                 claims, claim, start = named
                 found.support.setdefault(claim, []).extend(evidence)
                 if len(result.rows) > 1 and not column:
@@ -162,7 +163,8 @@ def _states(case: Case, result: QueryResult, claim: Claim, part: Part, value: Sq
     if isinstance(part, DateMention):
         return isinstance(value, str) and _states_moment(case, part, value)
     if not isinstance(value, float):
-        return part.form == "id" and part.text.casefold() == (value or "").casefold()
+        is_its_day = part.text.isdigit() and bool(re.fullmatch(rf"\d{{4}}-\d\d-0?{part.text}", value or ""))
+        return is_its_day or (part.form == "id" and part.text.casefold() == (value or "").casefold())
     number = as_decimal(value)
     if part.form == "id":
         return re.findall(r"\d+", part.text) == [str(number)]
@@ -184,22 +186,34 @@ def _states_moment(case: Case, mention: DateMention, value: str) -> bool:
         return False
 
 
-def find_name(case: Case, name: str, statements: Sequence[list[Claim]]) -> tuple[list[Claim], Claim, int] | None:
-    """The statement and the claim that give the name, and where in the claim it starts."""
-    return next(_places_of_name(case, name, statements), None)
+def find_name(
+    case: Case, result: QueryResult, name: str, statements: Sequence[list[Claim]]
+) -> tuple[list[Claim], Claim, int] | None:
+    """The statement and the claim that give a name of the result, and where in the claim it starts.
 
-
-def _places_of_name(
-    case: Case, name: str, statements: Sequence[list[Claim]]
-) -> Iterator[tuple[list[Claim], Claim, int]]:
+    A report may shorten a name to a word that no other name in its column has.
+    """
     holdings, wanted = case.portfolio.mentions(name), set(stems(name.replace("_", " ")))
-    for claims in statements:
-        for claim in claims:
-            for start, _, holding in case.portfolio.names.find(claim.text) if len(holdings) == 1 else ():
-                if holding is holdings[0]:
-                    yield claims, claim, start
-            if wanted and wanted <= claim.stems:
-                yield claims, claim, max(claim.text.casefold().find(name.split()[0].casefold()), 0)
+    places = [(claims, claim) for claims in statements for claim in claims]
+    for claims, claim in places:
+        for start, _, holding in case.portfolio.names.find(claim.text) if len(holdings) == 1 else ():
+            if holding is holdings[0]:
+                return claims, claim, start
+        if wanted and wanted <= claim.stems:
+            return claims, claim, _start_of(claim, wanted)
+    own = wanted - _stems_of_others(result, name) if not holdings else set()
+    return next(((claims, claim, _start_of(claim, own)) for claims, claim in places if own & claim.stems), None)
+
+
+def _start_of(claim: Claim, wanted: set[str]) -> int:
+    return next((word.start() for word in WORD.finditer(claim.text) if wanted.intersection(stems(word[0]))), 0)
+
+
+def _stems_of_others(result: QueryResult, name: str) -> set[str]:
+    """Of the other values in the columns that hold the name; of the name itself, where none does."""
+    columns = ({row[at] for row in view.rows} for view in result.views for at in range(len(view.columns)))
+    others = [value for column in columns if name in column for value in column - {name} if isinstance(value, str)]
+    return set(stems(" ".join(others) or name))
 
 
 def describe(result: QueryResult, most_rows: int) -> str:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from qualitygate.checks.claims.evaluator import agrees_with_number, clocks_of, f
 from qualitygate.checks.judge.lines import Line
 from qualitygate.checks.logic.matching import rule_evidence
 from qualitygate.text.claims import Claim
-from qualitygate.text.dates import DateMention
+from qualitygate.text.dates import DateMention, find_dates
 from qualitygate.text.figures import Figure, find_figures
 from qualitygate.verdict import Evidence
 
@@ -36,7 +36,8 @@ def parts_to_verify(claim: Claim, today: date) -> list[Part]:
     dates = [
         each
         for each in claim.dates
-        if each.kind == "time" or (each.kind == "date" and not falls_on(each, today, today))
+        if (each.kind == "time" and each.text[0].isdigit())
+        or (each.kind == "date" and not falls_on(each, today, today))
     ]
     return sorted([*filter(is_checked, claim.figures), *dates], key=lambda part: part.start)
 
@@ -79,7 +80,12 @@ class Grounds:
         if isinstance(part, DateMention):
             return [line for line in self.lines if self._has_date(line, part)]
         if part.form == "id":
-            return [line for line in self.lines if part.text.strip("#").casefold() in line.text.casefold()]
+            text, as_date = part.text.strip("#").casefold(), find_dates(f"on {part.text}")  # 10/27 may be either
+            return [
+                line
+                for line in self.lines
+                if text in line.text.casefold() or any(self._has_date(line, each) for each in as_date)
+            ]
         sizes, entries = self._by_size
         low, high = part.bounds()
         windows = [(low / scale, high / scale) for scale in {Decimal(1), part.scale, Decimal(100)}]
@@ -88,12 +94,7 @@ class Grounds:
             entry for low, high in windows for entry in entries[bisect_left(sizes, low) : bisect_right(sizes, high)]
         )
         found = [line for given, line in near if restates(part, given)]
-        # "Invoice 1042" for INV-1042.
-        is_label = part.text.isdigit() and len(part.text) >= _DIGITS_OF_AN_ID
-        labelled = (
-            line for line in self.lines for given in line.figures if given.form == "id" and part.text in given.text
-        )
-        return found or (list(labelled) if is_label else [])
+        return found or [line for line in self.lines if _spells(line, part.text)]
 
     def evidence_for(self, part: Part) -> list[Evidence]:
         """Of a worked-out table, the cell with its arithmetic; else the line."""
@@ -109,14 +110,7 @@ class Grounds:
         if mention.kind == "time":
             now = self._case.now
             clocks = clocks_of(mention, now)
-            # "At 3", "9.30" and "1400" are figures in a source, and times in a report.
-            spellings = {
-                f"{hour}{joint}{clock:%M}"
-                for clock in clocks
-                for hour in (clock.hour, clock.hour % 12)
-                for joint in (".", "")
-            }
-            spellings |= {str(hour) for clock in clocks if not clock.minute for hour in (clock.hour, clock.hour % 12)}
+            spellings = {spelling for clock in clocks for spelling in _spellings(clock)}
             return any(clocks & clocks_of(given, now) for given in line.dates) or any(
                 figure.text.lstrip("0") in spellings for figure in line.figures
             )
@@ -128,6 +122,20 @@ class Grounds:
             for figure in line.figures
             for month, day in mention.readings
         )
+
+
+def _spells(line: Line, text: str) -> bool:
+    """Whether a bare number is part of an id, as 1042 is of INV-1042, or a time of the line, as 7.30 is of 19:30."""
+    if text.isdigit():
+        return len(text) >= _DIGITS_OF_AN_ID and any(each.form == "id" and text in each.text for each in line.figures)
+    clocks = (clock for mention in line.dates for clock in mention.clocks)
+    return any(text.lstrip("0") in _spellings(clock) for clock in clocks) if "." in text else False
+
+
+def _spellings(clock: time) -> set[str]:
+    """ "9.30", "930" and, on the hour, "9"."""
+    hours = (clock.hour, clock.hour % 12 or 12)
+    return {f"{hour}{rest}" for hour in hours for rest in (f".{clock:%M}", f"{clock:%M}", *[""] * (not clock.minute))}
 
 
 def _sizes(figure: Figure) -> set[Decimal]:

@@ -22,6 +22,7 @@ from qualitygate.verdict import Evidence
 PROVED, UNSEEN = "✓", "†"
 _TAG = re.compile(r"<(?=\s*/?\s*(?:sources|report|task)\b)", re.I)
 _LONGEST_LINE = 1_500
+_LONGEST_ID = 24
 _SMALL_TABLE = 30
 """In rows. A longer table of figures is calculated on, and need not be read."""
 _SMALL_TEXT_TABLE, _WORDS_OF_TEXT = 200, 4
@@ -100,7 +101,7 @@ class SourceLines:
         return sum(line.tokens for line in self.lines)
 
     def add(self, text: str, read_evidence: Callable[[], list[Evidence]], head: Line | None = None) -> Line:
-        shown = as_data(URL.sub(_host, text))
+        shown = as_data(URL.sub(_shortened, text))
         line = Line(len(self.lines) + 1, shown, read_evidence, head.written if head else self._case.today, head)
         line.document, line.item = (head.document, head.item) if head else (None, None)
         self.lines.append(line)
@@ -246,6 +247,8 @@ def _weekday(stamp: datetime | date, case: Case) -> str:
     return f"{date.fromisoformat(text[:10]):%a} {text}"
 
 
-def _host(url: re.Match[str]) -> str:
-    """Code checks the links, so the judge is shown only their sites."""
-    return url[0].partition("://")[2].partition("/")[0].partition("?")[0]
+def _shortened(url: re.Match[str]) -> str:
+    """Code checks the links, so the judge is shown only the site, and a last part that may be an id."""
+    site, *path = url[0].partition("://")[2].partition("?")[0].rstrip("/").split("/")
+    is_id = bool(path) and len(path[-1]) <= _LONGEST_ID and any(map(str.isdigit, path[-1]))
+    return f"{site} {path[-1]}" if is_id else site

@@ -64,13 +64,16 @@ class Support:
     def __post_init__(self) -> None:
         case, rule_figures = self.request.case, figures_of_rules(self.request.case)
         self._stated = numbers_in(figure for claim in case.report.claims for figure in claim.figures)
-        self._numbers = numbers_in(figure for _, figure in rule_figures)
+        self._numbers = numbers_in(figure for _, figure in rule_figures) | {Decimal(case.today.year)}
+        now = f"{case.now:%Y-%m-%d %H:%M}"
+        clock = Line(0, now, lambda: [Evidence(source="the clock", quote=f"The check ran at {now}")], case.today)
         for claim, assessment in self.request.review.claims.items():
             for figure in claim.figures:
                 if assessment.is_confirmed or (figure.start, figure.end) in assessment.proved:
                     self._prove(claim, figure, assessment.proved.get((figure.start, figure.end), []))
         for number, claims in self.request.asked.items():
-            grounds = Grounds(case, self.cited(number))
+            cites_now = 0 in self.answer.supported.get(number, Citations()).lines
+            grounds = Grounds(case, [*self.cited(number), *[clock] * cites_now])
             for claim, part in [(each, part) for each in claims for part in each.parts]:
                 limits = [rule for rule, limit in rule_figures if isinstance(part, Figure) and restates(part, limit)]
                 if not self._is_proved(claim, part) and (evidence := grounds.evidence_for(part) or limits[:1]):

@@ -81,12 +81,12 @@ def _unmet(request: Request, support: Support, number: int) -> str:
     if not (sql := support.answer.rule_queries.get(number)):
         return ""
     try:
-        rows = support.calculate(sql, []).rows
+        result = support.calculate(sql, [])
     except QueryError as error:
         return f"`{sql}` failed: {error}"
     statements = [request.shown[each] for each in support.answer.kept.get(number, []) if each in request.shown]
-    names = (readable(row[0]) for row in rows[:_MOST_ROWS_OF_A_RULE])
-    missing = [name for name in names if not find_name(request.case, name, statements)]
+    names = (readable(row[0]) for row in result.rows[:_MOST_ROWS_OF_A_RULE])
+    missing = [name for name in names if not find_name(request.case, result, name, statements)]
     return f"`{sql}` gives {', '.join(missing)}, which no claim that meets the rule names" if missing else ""
 
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from datetime import date, datetime
 from decimal import Decimal
-from itertools import zip_longest
 
 from qualitygate.calendars import Exchange, exchange_of_currency, exchange_of_zone, find_exchange
 from qualitygate.errors import GateError
@@ -21,6 +20,7 @@ from qualitygate.sources.model import Document, Source
 __all__ = ["Holding", "Portfolio", "read_portfolio"]
 
 _MOST_GAPS = 20
+_SENTENCES_OF_A_NOTICE = 3
 
 
 def read_portfolio(sources: list[Source], settings: CheckSettings, now: datetime) -> Portfolio:
@@ -124,11 +124,13 @@ def _place(draft: Draft, settings: CheckSettings) -> None:
 def _read_splits(portfolio: Portfolio, documents: list[Document]) -> None:
     """Splits that the sources give in words."""
     for document in documents:
-        for passage, following in zip_longest(document.passages, document.passages[1:]):
+        for at, passage in enumerate(document.passages):
             if "split" in passage.text.lower():
                 named = portfolio.mentions(passage.text) or portfolio.mentions(document.title)
                 # A notice may name the split in its heading, and give the ratio below it.
-                stated = passage if pricing.split_ratio(passage.text) or not following else following
+                below = document.passages[at + 1 : at + _SENTENCES_OF_A_NOTICE]
+                nearby = [passage, *(each for each in below if "-for-" in each.text)]
+                stated = next((each for each in nearby if pricing.split_ratio(each.text)), passage)
                 if (ratio := pricing.split_ratio(stated.text)) and len(named) == 1 and not named[0].splits:
                     named[0].splits[date.max] = Amount(ratio, stated.evidence)
 
