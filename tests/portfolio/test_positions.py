@@ -130,3 +130,11 @@ def test_a_total_names_the_holding_of_each_term_and_cell_and_counts_the_rest():
         "line 3, Shares (AVB)",
         "line 3, Close (AVB), and 26 more cells",
     ]
+
+
+def test_a_split_may_be_named_in_a_heading_and_its_ratio_given_below():
+    files = {
+        "closes.csv": "date,symbol,shares,close\n2026-03-09,KRWD,30,300.00\n2026-03-10,KRWD,30,102.00\n",
+        "notice.txt": "Stock split: KRWD\n\nOur reference is 03/10.\n\nThe ratio is 3-for-1.\n",
+    }
+    assert portfolio_of(files).holdings[0].change_pct == 2
