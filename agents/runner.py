@@ -41,7 +41,7 @@ from qualitygate.verdict import SourceRecord, Verdict
 T = TypeVar("T")
 
 
-class Step(Protocol):
+class StepRunner(Protocol):
     """Carries out one named step. A flow passes one that makes it a Prefect task."""
 
     def __call__(self, name: str, work: Callable[[], T], /) -> T: ...
@@ -72,7 +72,7 @@ class AgentRun:
         store: Store,
         name: str,
         *,
-        step: Step = directly,
+        step: StepRunner = directly,
         load_block: Callable[[str], str] | None = None,
         writer: Writer | None = None,
     ) -> None:

@@ -55,10 +55,10 @@ def load_morning(folder: Path) -> Any:
 
 
 def every_sentence(case: Any) -> list[Pair]:
-    from qualitygate.checks.judge.excerpts import excerpts_for
+    from qualitygate.checks.judge.premises import premises_for
 
-    found = ((claim, excerpts_for(case, claim)) for claim in case.report.claims if any(map(str.isalpha, claim.stems)))
-    return [(excerpts[-1].text, claim.said) for claim, excerpts in found if excerpts]
+    found = ((claim, premises_for(case, claim)) for claim in case.report.claims if any(map(str.isalpha, claim.stems)))
+    return [(premises[-1].text, claim.said) for claim, premises in found if premises]
 
 
 def main() -> None:

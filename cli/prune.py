@@ -34,7 +34,7 @@ def command(
     """
     from pydantic import TypeAdapter
 
-    from qualitygate.cli.talk import agrees, say
+    from qualitygate.cli.talk import say, user_agrees
     from qualitygate.dashboard.collect import collect
     from qualitygate.dashboard.wording import count
     from qualitygate.learning.pruning import plan_pruning, prune, size_of
@@ -64,7 +64,7 @@ def command(
         * bool(plan.leftovers)
     )
     say(kept)
-    if yes or agrees("Delete them?"):
+    if yes or user_agrees("Delete them?"):
         prune(store, plan)
         collect(settings, store)
         say(["Deleted."])

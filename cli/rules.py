@@ -8,8 +8,8 @@ from cyclopts import App
 from qualitygate.cli.flags import Flag
 
 if TYPE_CHECKING:
+    from qualitygate.learning.rule_editor import RuleEditor
     from qualitygate.learning.trial import Trial
-    from qualitygate.learning.workbench import Workbench
 
 command = App(name="rules", help="Add a rule in plain English, or list, edit or remove the rules.")
 
@@ -56,9 +56,11 @@ def add(
     config
         The configuration.
     """
-    bench = _workbench(config, agent)
+    editor = _editor_of(config, agent)
     given = _given(each=each, when=when, query=query, then=then) | ({"check": False} if guidance else {})
-    return _offer(bench, bench.from_fields({"say": sentence} | given) if given else bench.from_sentence(sentence), yes)
+    return _offer(
+        editor, editor.from_fields({"say": sentence} | given) if given else editor.from_sentence(sentence), yes
+    )
 
 
 @command.command
@@ -101,14 +103,14 @@ def edit(
     config
         The configuration.
     """
-    bench = _workbench(config, agent, rule)
-    old = bench.rule(rule)
+    editor = _editor_of(config, agent, rule)
+    old = editor.rule(rule)
     given = _given(each=each, when=when, query=query, then=then) | ({} if guidance is None else {"check": not guidance})
-    if sentence and not given and old.check and bench.judge:
-        return _offer(bench, bench.from_sentence(sentence, old), yes)
+    if sentence and not given and old.check and editor.judge:
+        return _offer(editor, editor.from_sentence(sentence, old), yes)
     dropped = ("each", "when") if query else ("query",) if when else ()
     kept = {key: value for key, value in old.as_written.items() if key not in dropped}
-    return _offer(bench, bench.from_fields(kept | _given(say=sentence) | given, old), yes)
+    return _offer(editor, editor.from_fields(kept | _given(say=sentence) | given, old), yes)
 
 
 @command.command
@@ -126,12 +128,12 @@ def remove(rule: str, /, *, agent: str | None = None, yes: Flag = False, config:
     config
         The configuration.
     """
-    bench = _workbench(config, agent, rule)
-    return _offer(bench, bench.removal(rule), yes)
+    editor = _editor_of(config, agent, rule)
+    return _offer(editor, editor.removal(rule), yes)
 
 
 @command.command(name="list")
-def show(agent: str | None = None, /, *, config: Path | None = None) -> int:
+def list_rules(agent: str | None = None, /, *, config: Path | None = None) -> int:
     """Show each rule with its id, and what is tested for it.
 
     Parameters
@@ -142,17 +144,17 @@ def show(agent: str | None = None, /, *, config: Path | None = None) -> int:
         The configuration.
     """
     from qualitygate.cli.talk import say
-    from qualitygate.learning.workbench import Workbench
+    from qualitygate.learning.rule_editor import RuleEditor
     from qualitygate.settings.config import load_config
     from qualitygate.store import Store
 
     settings = load_config(config)
     lines = []
     for name in [agent] if agent else settings.agents:
-        bench = Workbench(settings, Store(), name)
-        for rule in bench.rules:
-            lines += [f"{rule.id}  {name}: {rule.say}", f"  {bench.explain(rule)}"]
-        lines += [f"{key}  {name}: {words}" for key, words in bench.added_checks.items()]
+        editor = RuleEditor(settings, Store(), name)
+        for rule in editor.rules:
+            lines += [f"{rule.id}  {name}: {rule.say}", f"  {editor.explain(rule)}"]
+        lines += [f"{key}  {name}: {words}" for key, words in editor.added_checks.items()]
     say(lines or ["There are no rules."])
     return 0
 
@@ -161,11 +163,11 @@ def _given(**values: str | None) -> dict[str, str | bool]:
     return {key: value for key, value in values.items() if value}
 
 
-def _workbench(config: Path | None, agent: str | None, rule_id: str = "") -> "Workbench":
+def _editor_of(config: Path | None, agent: str | None, rule_id: str = "") -> "RuleEditor":
     from qualitygate.errors import GateError
     from qualitygate.learning.editing import sharing_rules
+    from qualitygate.learning.rule_editor import RuleEditor
     from qualitygate.learning.runs import one_agent
-    from qualitygate.learning.workbench import Workbench
     from qualitygate.settings.config import load_config
     from qualitygate.store import Store
 
@@ -174,30 +176,30 @@ def _workbench(config: Path | None, agent: str | None, rule_id: str = "") -> "Wo
         raise GateError(settings.no_agents)
     names = [agent] if agent else list(settings.agents)
     if rule_id and not agent:
-        benches = (Workbench(settings, store, name) for name in names)
+        benches = (RuleEditor(settings, store, name) for name in names)
         names = [b.agent for b in benches if rule_id.lower() in (*b.added_checks, *(rule.id for rule in b.rules))]
         if not names:
             raise GateError(f"there is no rule {rule_id!r}; `qualitygate rules list` shows them")
-        is_a_rule = rule_id not in Workbench(settings, store, names[0]).added_checks
+        is_a_rule = rule_id not in RuleEditor(settings, store, names[0]).added_checks
         names = names[:1] if is_a_rule and set(names) <= set(sharing_rules(settings, names[0])) else names
-    return Workbench(settings, store, one_agent(names))
+    return RuleEditor(settings, store, one_agent(names))
 
 
-def _offer(bench: "Workbench", trial: "Trial", yes: bool) -> int:
+def _offer(editor: "RuleEditor", trial: "Trial", yes: bool) -> int:
     from qualitygate.agents.turns import settle_interrupted
-    from qualitygate.cli.talk import agrees, say
+    from qualitygate.cli.talk import say, user_agrees
     from qualitygate.dashboard.actions import Desk
     from qualitygate.dashboard.rehearsal import rehearse
 
     say([f"Remove “{trial.replaces.say}”"] if trial.replaces and not trial.rule else [])
-    say(rehearse(bench, trial))
+    say(rehearse(editor, trial))
     if trial.rule and trial.rule.has_test:
         say([f"The test: {trial.rule.test_text}"])
-    elif trial.rule and bench.nothing_can_check(trial.rule):
+    elif trial.rule and editor.nothing_can_check(trial.rule):
         say([_WAYS_OUT])
-    if yes or agrees("Remove it?" if trial.is_removal else "Save it?"):
-        settle_interrupted(bench.config, bench.store)  # A run that was killed would seem to be running still.
-        say(Desk(bench.config, bench.store).save(bench.agent, trial))
+    if yes or user_agrees("Remove it?" if trial.is_removal else "Save it?"):
+        settle_interrupted(editor.config, editor.store)  # A run that was killed would seem to be running still.
+        say(Desk(editor.config, editor.store).save(editor.agent, trial))
     else:
         say(["Not saved. --yes saves without asking."])
     return 0

@@ -12,7 +12,7 @@ def say(lines: Iterable[str]) -> None:
         print(printable(line))
 
 
-def agrees(question: str) -> bool:
+def user_agrees(question: str) -> bool:
     """No, where nobody is there to answer."""
     try:
         return sys.stdin.isatty() and input(f"{question} [y/N] ").strip().lower() in ("y", "yes")

@@ -9,7 +9,7 @@ from qualitygate.files import write_atomically
 from qualitygate.store import Store
 from qualitygate.verdict import FORMAT_VERSION, Model
 
-LOOPBACK = "127.0.0.1"
+PAGE_HOST = "127.0.0.1"
 
 
 class Address(Model):
@@ -23,7 +23,7 @@ class Address(Model):
 
     @property
     def url(self) -> str:
-        return f"http://{LOOPBACK}:{self.port}/{self.key}/"
+        return f"http://{PAGE_HOST}:{self.port}/{self.key}/"
 
 
 def last_address(store: Store) -> Address | None:

@@ -16,7 +16,7 @@ MAX_FORM_BYTES = 64_000
 _WRONG_KEY = "This address is wrong or out of date. `qualitygate dashboard --address` prints the current one."
 
 
-class Guard:
+class RequestGuard:
     def __init__(self, app: ASGIApp, key: str) -> None:
         self._app, self._key = app, key
         self._headers = {

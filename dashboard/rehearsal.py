@@ -6,27 +6,27 @@ from qualitygate.dashboard.view import account_of
 from qualitygate.dashboard.wording import count
 from qualitygate.learning.editing import sharing_rules
 from qualitygate.learning.replay import Replay
+from qualitygate.learning.rule_editor import RuleEditor
 from qualitygate.learning.rule_words import added_check_in_words
 from qualitygate.learning.trial import Trial, try_on_past_runs
-from qualitygate.learning.workbench import Workbench
 
 _MOST_EXAMPLES = 8
 
 
-def rehearse(bench: Workbench, trial: Trial) -> list[str]:
+def rehearse(editor: RuleEditor, trial: Trial) -> list[str]:
     """All that the user should know before saving it."""
-    try_on_past_runs(bench.config, bench.store, bench.agent, [trial])
-    lines = [f"“{trial.rule.say}”", bench.explain(trial.rule)] if trial.rule else []
-    if trial.rule and trial.rule.check and "logic" not in bench.config.check_settings(bench.agent).checks:
+    try_on_past_runs(editor.config, editor.store, editor.agent, [trial])
+    lines = [f"“{trial.rule.say}”", editor.explain(trial.rule)] if trial.rule else []
+    if trial.rule and trial.rule.check and "logic" not in editor.config.check_settings(editor.agent).checks:
         lines.append("Nothing will check it while this agent's logic audit is switched off.")
     if trial.setting and (words := added_check_in_words(*trial.setting)):
         lines.append(f"This adds a check: {words}.")
     lines += _on_past_mornings(trial) if trial.can_be_tried else []
     if trial.setting == ("check_links", True):
         lines.append("It cannot be tried on past mornings, because links change.")
-    if not trial.setting and (others := sharing_rules(bench.config, bench.agent)[1:]):
+    if not trial.setting and (others := sharing_rules(editor.config, editor.agent)[1:]):
         lines.append(f"It also applies to {', '.join(others)}, because the rules file is shared.")
-    return [*lines, *filter(None, [bench.loosening(trial)])]
+    return [*lines, *filter(None, [editor.loosening(trial)])]
 
 
 def _on_past_mornings(trial: Trial) -> Iterator[str]:

@@ -13,10 +13,10 @@ from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 
 from qualitygate.dashboard.actions import Desk
-from qualitygate.dashboard.address import LOOPBACK, new_address
+from qualitygate.dashboard.address import PAGE_HOST, new_address
 from qualitygate.dashboard.board import build_board, past_board
 from qualitygate.dashboard.buttons import press
-from qualitygate.dashboard.guard import Guard
+from qualitygate.dashboard.guard import RequestGuard
 from qualitygate.dashboard.history import History
 from qualitygate.dashboard.page import render_page, render_problem, render_run, render_runs
 from qualitygate.dashboard.rules.routes import rule_routes
@@ -34,7 +34,7 @@ class PageServer:
 
     def __init__(self, config: Config, store: Store, port: int, keep_key: bool | None = None) -> None:
         try:
-            self._socket = socket.create_server((LOOPBACK, port))
+            self._socket = socket.create_server((PAGE_HOST, port))
         except (OSError, OverflowError) as error:
             why = getattr(error, "strerror", None) or str(error)
             raise GateError(
@@ -42,7 +42,7 @@ class PageServer:
             ) from None
         address = new_address(store, self._socket.getsockname()[1], keep_key)
         self.address = address.url
-        app = Guard(_build_app(config, store, lambda: self._server.should_exit), address.key)
+        app = RequestGuard(_build_app(config, store, lambda: self._server.should_exit), address.key)
         # No access log: every line of it would hold the key.
         options = uvicorn.Config(
             app, log_level="warning", access_log=False, lifespan="off", ws="none", timeout_graceful_shutdown=5

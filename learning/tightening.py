@@ -9,10 +9,10 @@ from qualitygate.errors import GateError
 from qualitygate.learning.misses import Miss, telling_words
 from qualitygate.learning.proposal import LIKE_CASES, Proposal
 from qualitygate.learning.replay import case_today
+from qualitygate.learning.rule_editor import RuleEditor
 from qualitygate.learning.rule_words import added_check_in_words
 from qualitygate.learning.runs import find_run
 from qualitygate.learning.trial import Trial, try_on_past_runs
-from qualitygate.learning.workbench import Workbench
 from qualitygate.rules import Rule
 from qualitygate.settings.config import Config
 from qualitygate.store import Store, digest
@@ -42,7 +42,7 @@ def propose_tightening(config: Config, store: Store, agent: str, misses: list[Mi
     try_on_past_runs(config, store, agent, [trial for trial, _ in candidates])
     useful = [(trial, alike) for trial, alike in candidates if trial.right or not trial.can_be_tried]
     # A rule in words would hold the badge at yellow where no judge can check it.
-    if not useful and agent in config.agents and Workbench(config, store, agent).judge:
+    if not useful and agent in config.agents and RuleEditor(config, store, agent).judge:
         useful = [(Trial(Rule(say=f"Do not repeat this error: {groups[0][1][-1].note}")), groups[0][1])]
     if not useful:
         return None

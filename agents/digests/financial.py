@@ -1,5 +1,6 @@
 """A portfolio brief: what the rules call out, the total, and each holding."""
 
+from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 
 from qualitygate.agents.digests.layout import inert, rules_by_item, sections
@@ -25,7 +26,7 @@ def portfolio_digest(case: Case) -> list[str]:
         return _describe(holding, portfolio, fields)
 
     called_out = sections(case, [holding for holding in holdings if holding in matched], describe, "Of note")
-    return [*called_out, "## Portfolio", *_summary(portfolio), _table(holdings[:_MOST_ROWS], portfolio)]
+    return [*called_out, "## Portfolio", *_summary(portfolio, case.now), _table(holdings[:_MOST_ROWS], portfolio)]
 
 
 def _describe(holding: Holding, portfolio: Portfolio, fields: set[str]) -> str:
@@ -43,10 +44,14 @@ def _describe(holding: Holding, portfolio: Portfolio, fields: set[str]) -> str:
     return " ".join(sentences) or name
 
 
-def _summary(portfolio: Portfolio) -> list[str]:
+def _summary(portfolio: Portfolio, now: datetime) -> list[str]:
     sentences = []
     days = {holding.day for holding in portfolio.holdings if holding.price is not None}
-    if len(days) == 1 and (day := days.pop()):
+    # Old prices under their date are no finding, and a feed that has stopped should be one.
+    is_current = all(
+        each.day and each.day >= each.calendar.last_session(now) for each in portfolio.holdings if each.price
+    )
+    if len(days) == 1 and (day := days.pop()) and is_current:
         sentences.append(f"Prices as of {day:%A}, {day:%B} {day.day}, {day.year}.")
     if portfolio.total and portfolio.total.value:
         sentences.append(f"The portfolio is worth {_money(portfolio.total.value, portfolio.currency)}.")

@@ -9,7 +9,7 @@ import tomlkit
 
 from qualitygate.judges.credentials import claude_credentials
 from qualitygate.judges.local import unavailable
-from qualitygate.judges.servers import Server
+from qualitygate.judges.servers import ModelHost
 from qualitygate.settings.base import validated
 from qualitygate.settings.judge import JudgeSettings
 
@@ -48,7 +48,7 @@ def offers() -> list[Offer]:
         sends, costs = f"{_EVERYTHING}, to Anthropic", "part of the allowance of the plan that it is logged in to"
         found.append(Offer("claude-cli", "found the `claude` program", sends, "as claude", costs))
     if address := ollama_address():
-        server = Server(address)
+        server = ModelHost(address)
         # Ollama passes a "cloud" model's requests on to its makers, and an embedding model cannot answer.
         models = [name for name in server.models() if not name.endswith("cloud") and "embed" not in name]
         for model in models[:_MOST_OLLAMA_MODELS]:

@@ -30,7 +30,7 @@ _BROKEN_RUN = re.compile(
 
 
 @dataclass
-class Outcome:
+class CommandOutcome:
     check: CommandCheck
     status: Literal["pass", "fail", "skipped"] = "skipped"
     reason: str = ""
@@ -53,7 +53,7 @@ class Outcome:
         }
 
 
-def run_commands(case: Case) -> list[Outcome]:
+def run_commands(case: Case) -> list[CommandOutcome]:
     """Use as `case.derive(run_commands)`, so that each program runs once."""
     settings = case.settings
     folder = (case.folder / Path(settings.repository).expanduser()).resolve()
@@ -70,22 +70,22 @@ def check_commands(case: Case) -> AddedResult:
     except GateError as error:
         # Red, not yellow: a mistyped base must not wave every change through.
         result.issues = [_finding("command.not_run", "command checks", f"none ran: {error}")]
-        outcomes = [Outcome(check, reason=str(error)) for check in case.settings.command_checks]
+        outcomes = [CommandOutcome(check, reason=str(error)) for check in case.settings.command_checks]
     result.issues += [finding for outcome in outcomes for finding in outcome.findings]
     result.unchecked = [f"{o.check.name} was skipped: {o.reason}" for o in outcomes if o.status == "skipped"]
     result.details = {"manifest": [outcome.entry for outcome in outcomes], "base": case.settings.base}
     return result
 
 
-def _run(check: CommandCheck, folder: Path, ratchet: Ratchet | None, secrets: list[str]) -> Outcome:
+def _run(check: CommandCheck, folder: Path, ratchet: Ratchet | None, secrets: list[str]) -> CommandOutcome:
     if check.skip:
-        return Outcome(check, reason="the settings say so")
+        return CommandOutcome(check, reason="the settings say so")
     sarif = folder / check.sarif if check.sarif else None
     earlier = _version(sarif)
     try:
         finished = run_process(check.run, cwd=folder, timeout=check.timeout, secrets=secrets)
     except GateError as error:
-        return Outcome(check, reason=str(error))
+        return CommandOutcome(check, reason=str(error))
     printed = plain_text(finished.stdout)
     output = "\n".join(filter(None, [printed, plain_text(finished.stderr)]))
     failure, is_whole = finished.failure, not finished.stopped and 0 <= finished.status < _SHELL_FAILURES
@@ -107,7 +107,7 @@ def _run(check: CommandCheck, folder: Path, ratchet: Ratchet | None, secrets: li
     passed = not any(finding.badge == "red" for finding in findings)
     reason = "old debt only" if passed and failure else failure or ""
     status = None if finished.stopped else finished.status
-    return Outcome(check, "pass" if passed else "fail", reason, status, finished.seconds, output, findings)
+    return CommandOutcome(check, "pass" if passed else "fail", reason, status, finished.seconds, output, findings)
 
 
 def _weigh(

@@ -39,7 +39,7 @@ _QUOTED_OR_HEREDOC = re.compile(r"\"[^\"]*\"|'[^']*'|<<.*", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Run:
+class CommandRun:
     """A program that is known to have run on the work as it now stands."""
 
     command: str
@@ -66,7 +66,7 @@ def vocabulary() -> dict[str, Any]:
     return read_toml(Path(__file__).with_suffix(".toml"))
 
 
-def check_evidence(case: Case, settings: EvidenceSettings, witnessed: Iterable[Run] = ()) -> AddedResult:
+def check_evidence(case: Case, settings: EvidenceSettings, witnessed: Iterable[CommandRun] = ()) -> AddedResult:
     """`witnessed` are runs that the caller saw, oldest first. The gate's own command checks come after them."""
     guesses = _pattern([*vocabulary()["guesses"], *settings.add])
     kinds: list[tuple[re.Pattern[str], list[str]]] = [
@@ -91,7 +91,7 @@ def check_evidence(case: Case, settings: EvidenceSettings, witnessed: Iterable[R
     return result
 
 
-def _finding(claim: Claim, match: re.Match[str], run: Run | None, *, is_guess: bool) -> AddedFinding:
+def _finding(claim: Claim, match: re.Match[str], run: CommandRun | None, *, is_guess: bool) -> AddedFinding:
     if run:
         code, message = "evidence.run_failed", f"the last run failed: {run.command}"
     elif is_guess:
@@ -136,7 +136,7 @@ def _is_asserted(claim: Claim, match: re.Match[str], quoted: set[int]) -> bool:
     )
 
 
-def _own_runs(case: Case) -> Iterator[Run]:
+def _own_runs(case: Case) -> Iterator[CommandRun]:
     if not case.settings.command_checks:
         return
     from qualitygate.checks.added.commands import run_commands
@@ -150,13 +150,13 @@ def _own_runs(case: Case) -> Iterator[Run]:
         if outcome.status != "skipped":
             evidence = Evidence(source=outcome.check.name, quote=outcome.output.strip()[-400:])
             command = f"{outcome.check.name} ({working_parts(' '.join(outcome.check.run))})"
-            yield Run(command, outcome.status == "pass", evidence)
+            yield CommandRun(command, outcome.status == "pass", evidence)
 
 
-def _logged_runs(case: Case) -> Iterator[Run]:
+def _logged_runs(case: Case) -> Iterator[CommandRun]:
     """Test logs among the sources. Output that the report itself shows proves nothing: its author wrote it."""
     for document in case.documents:
         if document.kind == "text":
             for passage in document.passages:
                 if (failed := FAILURE_IN_LOG.search(passage.text)) or _SUCCESS_IN_LOG.search(passage.text):
-                    yield Run(f"the test log {document.source}", not failed, passage.evidence)
+                    yield CommandRun(f"the test log {document.source}", not failed, passage.evidence)

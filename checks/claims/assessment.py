@@ -9,7 +9,7 @@ from qualitygate.text.claims import Claim
 from qualitygate.verdict import Decider, Doubt, Evidence, LogicIssue, Span, UnsupportedClaim, overlap
 
 ClaimFinding: TypeAlias = UnsupportedClaim | LogicIssue
-Mark = TypeVar("Mark", ClaimFinding, Doubt)
+_Mark = TypeVar("_Mark", ClaimFinding, Doubt)
 
 # How doubts are ranked. The local model's lie between the first two, by how sure it is.
 WEAK, STRONG, NEARLY_PROVED = 1.0, 10.0, 20.0
@@ -82,9 +82,9 @@ def as_doubt(finding: ClaimFinding, weight: float = STRONG) -> Doubt:
     )
 
 
-def one_a_place(marks: Iterable[Mark]) -> list[Mark]:
+def one_a_place(marks: Iterable[_Mark]) -> list[_Mark]:
     """One fault gives one finding: of those in the same words, the first stays."""
-    kept: list[Mark] = []
+    kept: list[_Mark] = []
     for mark in marks:
         if not any(mark.span and other.span and overlap(mark.span, other.span) for other in kept):
             kept.append(mark)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from qualitygate.checks.case import Case
 from qualitygate.checks.claims.assessment import UNREAD, Assessment, Assessments
 from qualitygate.checks.claims.evaluator import Expected, evaluate
-from qualitygate.checks.claims.layout import has_plain_surroundings
+from qualitygate.checks.claims.layout import has_plain_surroundings, speaks_of_another_time
 from qualitygate.sources.model import Document, Table
 from qualitygate.text.claims import Block, Claim
 from qualitygate.text.figures import Figure, find_figures
@@ -55,11 +55,17 @@ def _read_rows(case: Case) -> Iterator[tuple[Claim, Assessment]]:
         labels = tuple(_column_key(claim.label) for claim in block.claims)
         if (*key, labels) not in copies:
             copies[*key, labels] = {_under(labels, row): row for row in rows[key]}
-        if row := copies[*key, labels].get(tuple(fold(claim.text) for claim in block.claims)):
+        row = copies[*key, labels].get(tuple(fold(claim.text) for claim in block.claims))
+        # Part of a row may be that of another day or place than the report means.
+        if row and (sum(map(bool, row.cells)) == len(labels) or (len(rows[key]) == 1 and not _is_dated(case, block))):
             copy = Assessment(support=[row.table.evidence(row.index)], documents=[row.document])
             yield from ((claim, copy) for claim in block.claims)
-        elif len(rows[key]) == 1 and not case.portfolio.mentions(block.claims[0]):
+        elif len(rows[key]) == 1 and not _is_dated(case, block) and not case.portfolio.mentions(block.claims[0]):
             yield from _compare_row(case, block, rows[key][0])
+
+
+def _is_dated(case: Case, block: Block) -> bool:
+    return any(speaks_of_another_time(case, above, None) for above in case.report.surroundings(block)[:1])
 
 
 def _under(labels: tuple[str, ...], row: SourceRow) -> tuple[str, ...]:

@@ -64,7 +64,7 @@ _PHRASES = {
     },
     "cash": {r"(?:is |stands at )?N ": "cash"},
 }
-_WORD = re.compile(r"[^\W_]+(?:['’]\w+)?|[?%]")
+_WORD = re.compile(r"[^\W_]+(?:['’]\w+)?|[?%▲▼↑↓⬆⬇📈📉]")
 
 
 @dataclass(frozen=True)

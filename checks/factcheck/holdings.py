@@ -16,6 +16,7 @@ from qualitygate.portfolio.measures import holding_measures, portfolio_measures
 from qualitygate.portfolio.model import Holding, Portfolio
 from qualitygate.text.claims import Block, Claim
 from qualitygate.text.figures import Figure
+from qualitygate.text.vocabulary import CURRENCIES
 from qualitygate.text.wording import key_words, reservations
 from qualitygate.verdict import Evidence, UnsupportedClaim
 
@@ -28,7 +29,7 @@ _PRICES_AS_OF = re.compile(r"(?:All )?[Pp]rices (?:are )?(?:as of|from) (?:the c
 
 
 @dataclass(frozen=True)
-class Reading:
+class StatedMeasure:
     """A figure, and the measure that the words give it as."""
 
     claim: Claim
@@ -66,7 +67,7 @@ def _read_sentence(case: Case, claim: Claim) -> Assessment:
 def _evaluate_statement(case: Case, claim: Claim, statement: Statement, is_whole: bool) -> list[Assessment]:
     if speaks_of_another_time(case, claim.block, statement.holding.day if statement.holding else case.derive(_one_day)):
         return [UNREAD]
-    readings = [Reading(claim, figure, statement.holding, measure) for figure, measure in statement.figures]
+    readings = [StatedMeasure(claim, figure, statement.holding, measure) for figure, measure in statement.figures]
     # A right price beside a wrong change shows that the sentence is about the newest day.
     is_borne_out = any(_evaluate(case, reading, is_sure=False).proved for reading in readings)
     is_plain = is_whole and statement.is_of_the_day and has_plain_surroundings(case, claim.block)
@@ -101,7 +102,7 @@ def _one_day(case: Case) -> date | None:
 
 
 def _read_rows(case: Case, blocks: list[Block]) -> Iterator[tuple[Claim, Assessment]]:
-    readings: list[Reading] = []
+    readings: list[StatedMeasure] = []
     for block in blocks:
         names = {claim: found for claim in block.claims if (found := _holding_named_by(case.portfolio, claim))}
         if len(set(names.values())) != 1:
@@ -110,7 +111,7 @@ def _read_rows(case: Case, blocks: list[Block]) -> Iterator[tuple[Claim, Assessm
         yield from ((claim, _as_named(holding)) for claim in names)
         for claim in block.claims if not speaks_of_another_time(case, block, holding.day) else ():
             if [figure.text for figure in claim.figures] == [claim.text] and (measure := _measure_of_cell(claim)):
-                readings.append(Reading(claim, claim.figures[0], holding, measure))
+                readings.append(StatedMeasure(claim, _in_unit_of_column(claim), holding, measure))
     # A column that is right in most rows has been read as its writer meant it.
     tally: Counter[tuple[int, str]] = Counter()
     for reading in readings:
@@ -146,6 +147,13 @@ def _measure_of_cell(claim: Claim) -> str | None:
     return COLUMNS[is_percent].get(name)
 
 
+def _in_unit_of_column(claim: Claim) -> Figure:
+    """4.12 under "Close (£)" is £4.12."""
+    figure = claim.figures[0]
+    currency = next(filter(None, map(CURRENCIES.get, re.findall(r"[$€£¥]|\b[a-z]{3}\b", claim.label.lower()))), "")
+    return replace(figure, unit="money", currency=currency) if currency and figure.unit == "plain" else figure
+
+
 def _is_of_all_accounts(case: Case, block: Block) -> bool:
     """Under the name of one account or sector, "the portfolio" and "the position" may mean only that part."""
     groups = case.derive(_group_names)
@@ -162,7 +170,7 @@ def _totals(case: Case) -> dict[str, Amount]:
     return {} if case.portfolio.unread else portfolio_measures(case.portfolio)
 
 
-def _evaluate(case: Case, reading: Reading, *, is_sure: bool) -> Assessment:
+def _evaluate(case: Case, reading: StatedMeasure, *, is_sure: bool) -> Assessment:
     portfolio, holding, figure, measure = case.portfolio, reading.holding, reading.figure, reading.measure
     amount = (holding_measures(holding) if holding else case.derive(_totals)).get(measure, UNKNOWN)
     if not amount:
@@ -185,12 +193,13 @@ def _evaluate(case: Case, reading: Reading, *, is_sure: bool) -> Assessment:
     return evaluate(case, reading.claim, figure, expected, code, is_sure=is_sure)
 
 
-def _has_second_reading(case: Case, reading: Reading) -> bool:
+def _has_second_reading(case: Case, reading: StatedMeasure) -> bool:
     """It may be converted to another currency, be of one account, or leave the cash out."""
     portfolio, holding, figure = case.portfolio, reading.holding, reading.figure
     if holding:
         is_converted = reading.measure == "value" and holding.currency != portfolio.currency
         # A newer file may have it under another spelling.
         is_behind = (holding.day or date.max) < case.derive(_newest_day)
-        return is_converted or is_behind or (bool(holding.lots) and reading.measure in _PER_ACCOUNT)
+        may_be_in_pounds = holding.unit.value < 1 and figure.unit == "plain" and reading.measure in _QUOTED
+        return may_be_in_pounds or is_converted or is_behind or (bool(holding.lots) and reading.measure in _PER_ACCOUNT)
     return reading.measure != "total" or (bool(portfolio.cash) and figure.matches(portfolio.invested.value))

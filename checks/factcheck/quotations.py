@@ -11,26 +11,24 @@ from qualitygate.checks.case import Case
 from qualitygate.checks.claims.assessment import UNREAD, Assessment, Assessments, ClaimFinding, as_doubt, combine
 from qualitygate.checks.claims.evaluator import Expected, agrees, falls_on, wrong_figure
 from qualitygate.checks.claims.layout import speaks_of_another_time, start_after_label
+from qualitygate.checks.factcheck.context import has_same_subject, is_qualified, later_replies
 from qualitygate.sources.model import Document, Passage
 from qualitygate.text.claims import Claim
 from qualitygate.text.dates import DateMention, find_dates
 from qualitygate.text.figures import Figure, find_figures
 from qualitygate.text.sentences import split_sentences
 from qualitygate.text.vocabulary import MONTHS, RELATIVE_DAYS, WEEKDAYS
-from qualitygate.text.wording import key_words, name_stems, reservations
 from qualitygate.text.words import bare_words, fold, stems
 from qualitygate.verdict import UnsupportedClaim
 
 _DATE_WORDS = frozenset(fold(" ".join([*MONTHS, *WEEKDAYS, *RELATIVE_DAYS, "st nd rd th"])).split())
 _LETTERS = re.compile(r"[^\W\d_]+")
-_TOKEN = re.compile(r"[^\W_]+|[\0?<>≤≥≠~▲▼↑↓✅❌]")
+_TOKEN = re.compile(r"[^\W_]+|[\0?<>≤≥≠~▲▼↑↓⬆⬇📈📉✅❌☑✔]")
 _QUOTE_MARK = re.compile('["“”«»]')
-_LEAST_STEMS = 2
-"""A shorter sentence, such as "Yes.", says nothing by itself."""
-_SUBJECT_REACH = 3
-"""A sentence with no name of its own is about one in the sentences just before it, at most this many."""
 _OPENING_WORDS = 3
 """So many rule out nearly all of a large source's sentences, which saves reading them to their ends."""
+_LEAST_STEMS = 2
+"""A shorter sentence, such as "Yes.", says nothing by itself."""
 _MOST_TWINS = 20
 """Of the sentences in the same words, as a template leaves them, this many are compared figure by figure."""
 
@@ -131,19 +129,19 @@ def _compare(case: Case, claim: Claim, text: str, originals: list[Original], sou
     twins = []
     for original in originals:
         given = Sentence(original.text, case.day_of(original.document), claim.decimal_comma)
-        if given.frame == said.frame and _stands_alone(original, text):
+        if given.frame == said.frame:
             twins.append(
                 (original, [pair for pair in zip(said.parts, given.parts, strict=True) if _differ(*pair, said, given)])
             )
     fitting = [twin for twin in twins if twin[0].document in source] or [
-        twin for twin in twins if has_same_subject(case, claim, twin[0].document, twin[0].position)
+        twin for twin in twins if _stands_alone(case, claim, twin[0])
     ]
     if same := [original for original, differences in fitting if not differences]:
         if same[0].position >= 0 and len(stems(text)) < _LEAST_STEMS and same[0].document not in source:
             return UNREAD
         return Assessment(support=[same[0].passage.evidence], documents=[original.document for original in same])
     if not fitting or not any(map(str.isalpha, stems(text))):
-        why = "A source has this sentence, but perhaps about something else."
+        why = "A source has this sentence, but what stands around it or came after it may change its meaning."
         return Assessment(why_open=why) if twins and not fitting else UNREAD
     original, differences = min(fitting, key=lambda twin: len(twin[1]))
     shift = len(claim.text) - len(text)
@@ -152,12 +150,13 @@ def _compare(case: Case, claim: Claim, text: str, originals: list[Original], sou
     return combine(Assessment(findings=[f]) if is_sure else Assessment(doubts=[as_doubt(f)]) for f in faults)
 
 
-def _stands_alone(original: Original, text: str) -> bool:
-    """Not where the source has it in quotation marks, or under a lead-in such as "Critics claimed:"."""
-    if _QUOTE_MARK.search(original.text) and not _QUOTE_MARK.search(text):
+def _stands_alone(case: Case, claim: Claim, original: Original) -> bool:
+    """Whether it can be taken out of its source, and put where the report has it."""
+    document, position = original.document, original.position
+    if _QUOTE_MARK.search(original.text) and not _QUOTE_MARK.search(claim.text):
         return False
-    before = original.document.passages[max(0, original.position - _SUBJECT_REACH) : max(original.position, 0)]
-    return not any(passage.text.endswith(":") and reservations(passage.text) for passage in before)
+    is_settled = position < 0 or not (is_qualified(document, position) or later_replies(case, document))
+    return is_settled and (position < 0 or has_same_subject(case, claim, document, position))
 
 
 def _differ(part: Figure | DateMention, given: Figure | DateMention, said: Sentence, source: Sentence) -> bool:
@@ -174,30 +173,6 @@ def _differ(part: Figure | DateMention, given: Figure | DateMention, said: Sente
         return False
     days = given.days(source.written)[:1] if given.kind == "weekday" else given.days(source.written)
     return len(days) != 1 or not falls_on(part, days[0], said.written)
-
-
-def has_same_subject(case: Case, claim: Claim, document: Document, position: int | None = None) -> bool:
-    """Whether the nearest name around the claim, if the sources know it, is one that the document has.
-
-    With the `position` of a passage, the name of a heading must stand near that passage.
-    """
-    if position is not None and position < 0:
-        return True
-    block = claim.block
-    at = case.report.position_in_block[claim]
-    before = [name_stems(other.text) for other in reversed(block.claims[max(0, at - _SUBJECT_REACH) : at])]
-    above = [
-        name_stems(key_words(holder.key).title() or holder.text[:300]) for holder in case.report.surroundings(block)
-    ]
-    whole = around = case.alignment.stems_of(document)
-    if position is not None:
-        nearby = document.passages[max(0, position - _SUBJECT_REACH) : position + 1]
-        around = frozenset(stems(" ".join([document.label, *(passage.text for passage in nearby)])))
-    for names, scope in [*((names, None) for names in before), *((names, around) for names in above)]:
-        if known := {name for name in names if case.alignment.passages_with(name)}:
-            is_own = bool(name_stems(claim.text, is_sentence=True)) and scope is None
-            return is_own or not known.isdisjoint(scope or whole)
-    return True
 
 
 def _has_one_reading(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import datetime, timedelta
+from functools import cache
 from typing import NamedTuple
 
 from qualitygate.checks.freshness.survey import (
@@ -36,6 +37,12 @@ def check_prices(survey: Survey, portfolio: Portfolio) -> None:
     faults: dict[_Staleness, list[Holding]] = defaultdict(list)
     relied_on = _relied_on(survey, portfolio, named)
     repeated = _repeated(relied_on)
+    shown = {
+        item.day
+        for item, found in named.items()
+        if item.day and all(survey.reliance.shows_date(claim, [item.day]) for claim, _ in found)
+    }
+    dates_the_prices = cache(survey.reliance.dates_the_prices)
     for item in relied_on:
         survey.count(_moment(item))
         if item.date_doubt:
@@ -45,13 +52,12 @@ def check_prices(survey: Survey, portfolio: Portfolio) -> None:
         if not (fault := _fault(survey, item, item in repeated)):
             continue
         claims = [claim for claim, _ in named.get(item, ())]
-        if (
-            fault.code == "market"
-            and item.day
-            and claims
-            and all(survey.reliance.shows_date(c, [item.day]) for c in claims)
-        ):
+        day = item.day if fault.code == "market" else None
+        if day and claims and all(survey.reliance.shows_date(claim, [day]) for claim in claims):
             survey.note(f"the price of {item.label} is old, and the report gives its date")
+        elif day and (dates_the_prices(day) or (not claims and day in shown)):
+            # The report is open about it, so it is no fault. But a whole brief on old prices is not sound either.
+            survey.leave_unchecked(f"the report dates its prices, and they are not the newest: {fault.reason}")
         else:
             faults[fault].append(item)
     for fault, items in faults.items():

@@ -10,16 +10,26 @@ from qualitygate.checks.alignment import link_key
 from qualitygate.checks.case import Case
 from qualitygate.sources.model import Document
 from qualitygate.text.claims import Block, Claim
+from qualitygate.text.dates import DateMention, find_dates
 
 _BACKGROUND = re.compile(
     r"\b(?:background|(?:for|as) context|for (?:reference|comparison)|by comparison|as a reminder|reminder:|recap"
-    r"|previously reported|reported earlier|as reported|back in|earlier this (?:year|month)|last (?:week|month)['’]s"
+    r"|previously reported|reported earlier|as reported|back in|earlier this (?:year|month)|last (?:week|month)"
     r"|(?:days|weeks?|months?) (?:ago|old)|older (?:item|story|news)|not new|in case you missed|icymi|evergreen"
     r"|from the archive|left out|skipped|ignored|excluded|too old|undated)(?!\w)",
     re.I,
 )
+_OF_PRICES = re.compile(r"\b(?:prices?|quotes?|closes?|as of)\b", re.I)
 _LEAST_OWN_WORDS = 3
 """Fewer words that only one item has can come together in a paragraph by chance."""
+
+
+def _names_past_day(mention: DateMention, day: date, today: date) -> bool:
+    if mention.kind == "weekday":
+        return mention.weekday == day.weekday() and 0 < (today - day).days < 7
+    if mention.kind == "month":
+        return mention.readings[0][0] == day.month != today.month and day < today
+    return mention.kind == "date" and day in mention.days(day) and day < today
 
 
 class Reliance:
@@ -78,14 +88,18 @@ class Reliance:
         around = [block, *block.headings[-1:], *self._attached.get(block, ())]
         if block.parent:
             around += [block.parent, *(() if block.group else self._attached.get(block.parent, ()))]
-        mentions = [mention for near in around for said in near.claims for mention in said.dates]
-        return any(
-            (mention.kind == "date" and day in mention.days(day))
-            or (mention.kind == "month" and mention.readings[0][0] == day.month != today.month)
-            for mention in mentions
-            for day in days
-            if day < today
+        said = [each for near in around for each in near.claims]
+        mentions = [mention for each in said for mention in (*each.dates, *find_dates(each.label))]
+        return any(_names_past_day(mention, day, today) for mention in mentions for day in days)
+
+    def dates_the_prices(self, day: date) -> bool:
+        """Whether a line of its own, such as "Prices as of 9 March", gives that day for all of them."""
+        portfolio = self._case.portfolio
+        lines = (claim for claim in self._case.report.claims if claim.dates and _OF_PRICES.search(claim.text))
+        dates = (
+            each for claim in lines if not portfolio.mentions(claim) for each in claim.dates if each.kind != "month"
         )
+        return any(_names_past_day(mention, day, self._case.today) for mention in dates)
 
     @cached_property
     def _attached(self) -> dict[Block, list[Block]]:

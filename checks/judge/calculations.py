@@ -95,7 +95,7 @@ def _is_known(number: Decimal, given: set[Decimal]) -> bool:
 
 
 @dataclass
-class Comparison:
+class Agreement:
     """A result beside the claims that it is for."""
 
     proved: dict[tuple[Claim, Part], list[Evidence]] = field(default_factory=dict)
@@ -105,9 +105,9 @@ class Comparison:
     """The row and column of each value that the claims do not state."""
 
 
-def compare(case: Case, result: QueryResult, statements: Sequence[list[Claim]]) -> Comparison:
+def compare(case: Case, result: QueryResult, statements: Sequence[list[Claim]]) -> Agreement:
     """The values of each row must stand in the claims in the row's order. In a list, they follow the row's name."""
-    found = Comparison()
+    found = Agreement()
     if not result.rows or len(result.rows) > _MOST_ROWS:
         found.misses.append((0, 0))
         return found

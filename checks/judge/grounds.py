@@ -8,7 +8,7 @@ from functools import cached_property
 
 from qualitygate.checks.case import Case
 from qualitygate.checks.claims.evaluator import agrees_with_number, clocks_of, falls_on, restates
-from qualitygate.checks.judge.lines import Line
+from qualitygate.checks.judge.lines import SourceLine
 from qualitygate.checks.logic.matching import rule_evidence
 from qualitygate.text.claims import Claim
 from qualitygate.text.dates import DateMention, find_dates
@@ -54,13 +54,13 @@ def is_read_off(figure: Figure) -> bool:
 class Grounds:
     """Some lines, with the lines that open their documents and tables."""
 
-    def __init__(self, case: Case, lines: Iterable[Line]) -> None:
+    def __init__(self, case: Case, lines: Iterable[SourceLine]) -> None:
         self._case = case
         cited = list(lines)
         self.lines = list(dict.fromkeys([*cited, *(line.head for line in cited if line.head)]))
 
     @cached_property
-    def _by_size(self) -> tuple[list[Decimal], list[tuple[Figure, Line]]]:
+    def _by_size(self) -> tuple[list[Decimal], list[tuple[Figure, SourceLine]]]:
         found = [(size, figure, line) for line in self.lines for figure in line.figures for size in _sizes(figure)]
         found.sort(key=lambda entry: entry[0])
         return [entry[0] for entry in found], [entry[1:] for entry in found]
@@ -71,12 +71,12 @@ class Grounds:
         clocks = (clock for line in self.lines for each in line.dates for clock in each.clocks)
         return {*self._by_size[0], *(Decimal(number) for clock in clocks for number in (clock.hour, clock.minute))}
 
-    def only_line_with(self, number: Decimal) -> Line | None:
+    def only_line_with(self, number: Decimal) -> SourceLine | None:
         sizes, entries = self._by_size
         lines = {line for _, line in entries[bisect_left(sizes, number) : bisect_right(sizes, number)]}
         return lines.pop() if len(lines) == 1 else None
 
-    def lines_for(self, part: Part) -> list[Line]:
+    def lines_for(self, part: Part) -> list[SourceLine]:
         if isinstance(part, DateMention):
             return [line for line in self.lines if self._has_date(line, part)]
         if part.form == "id":
@@ -106,7 +106,7 @@ class Grounds:
                     return view.evidence(row, column) or line.evidence
         return line.evidence if line else []
 
-    def _has_date(self, line: Line, mention: DateMention) -> bool:
+    def _has_date(self, line: SourceLine, mention: DateMention) -> bool:
         if mention.kind == "time":
             now = self._case.now
             clocks = clocks_of(mention, now)
@@ -124,7 +124,7 @@ class Grounds:
         )
 
 
-def _spells(line: Line, text: str) -> bool:
+def _spells(line: SourceLine, text: str) -> bool:
     """Whether a bare number is part of an id, as 1042 is of INV-1042, or a time of the line, as 7.30 is of 19:30."""
     if text.isdigit():
         return len(text) >= _DIGITS_OF_AN_ID and any(each.form == "id" and text in each.text for each in line.figures)

@@ -10,8 +10,8 @@ from typing import Any
 from qualitygate.checks.case import Case
 from qualitygate.checks.judge.answer import SCHEMA, Answer, Citations, read_answer, read_citations
 from qualitygate.checks.judge.calculations import describe
-from qualitygate.checks.judge.lines import Line, SourceLines, as_data
-from qualitygate.checks.judge.request import Request, Statements, number_claims
+from qualitygate.checks.judge.lines import SourceLine, SourceLines, as_data
+from qualitygate.checks.judge.request import JudgeRequest, Statements, number_claims
 from qualitygate.checks.judge.support import FailedSum
 from qualitygate.checks.judge.verify import Verification, verify
 from qualitygate.checks.review import Review
@@ -83,12 +83,12 @@ class _Judging:
             claims = [claim for claims in batch.values() for claim in claims]
             lines = all_lines if fits else self._sources.chosen_for(claims, first, self._room)
             shown = self._statements if is_whole and not at else self._in_context(batch)
-            request = Request(self._case, self._review, self._sources, lines, shown, batch, rules, fits)
+            request = JudgeRequest(self._case, self._review, self._sources, lines, shown, batch, rules, fits)
             for verification in self._judge(request, is_reused=fits and len(batches) > 1):
                 yield (judged := _with(review, verification))
             review = judged
 
-    def _judge(self, request: Request, *, is_reused: bool) -> Iterator[Verification]:
+    def _judge(self, request: JudgeRequest, *, is_reused: bool) -> Iterator[Verification]:
         answer, may_be_cut = self._ask(self._system, request, is_reused=is_reused)
         is_partial = may_be_cut or not request.has_all_sources or any(s.hidden or s.error for s in self._case.sources)
         partly_seen = {0, *request.shown} if is_partial else set()
@@ -101,19 +101,19 @@ class _Judging:
             partly_seen |= unsourced if may_be_cut or not again.has_all_sources else set()
             yield verify(request, _merged(answer, mended, found, again), partly_seen)
 
-    def _ask(self, system: str, request: Request, *, is_reused: bool) -> tuple[Answer, bool]:
+    def _ask(self, system: str, request: JudgeRequest, *, is_reused: bool) -> tuple[Answer, bool]:
         parse = partial(_parse, request)
         reply = self._provider.complete(
             system, request.prompt, SCHEMA, context=request.context, parse=parse, remember=True, reused=is_reused
         )
         return reply.data, reply.may_be_cut
 
-    def _second_request(self, request: Request, answer: Answer, found: Verification) -> Request:
+    def _second_request(self, request: JudgeRequest, answer: Answer, found: Verification) -> JudgeRequest:
         """Only the claims at issue, what was cited for them, and what their queries gave."""
         remarks = [f"C{number}: {problem}" for number, problem in found.open_claims.items()]
         remarks += [f"R{number}: {as_data(problem)}" for number, problem in found.open_rules.items()]
         numbers, cited = {*found.open_claims}, Citations()
-        results: list[Line] = []
+        results: list[SourceLine] = []
         for failed in found.failed_sums:
             results += [self._result_line(failed)] if failed.result else []
             outcome = (
@@ -156,7 +156,7 @@ class _Judging:
             request, lines=lines, shown=shown, asked=asked, rules=rules, has_all_sources=is_whole, remarks=remarks
         )
 
-    def _result_line(self, failed: FailedSum) -> Line:
+    def _result_line(self, failed: FailedSum) -> SourceLine:
         result = failed.result
         assert result
 
@@ -198,14 +198,14 @@ class _Judging:
         )
 
 
-def _parse(request: Request, data: Any) -> Answer:
+def _parse(request: JudgeRequest, data: Any) -> Answer:
     answer = read_answer(data)
     if request.asked and answer.claims.isdisjoint(request.asked) and not (answer.faults or answer.kept):
         raise ProviderError("the answer skipped its task", retry=True)
     return answer
 
 
-def _merged(first: Answer, second: Answer, found: Verification, again: Request) -> Answer:
+def _merged(first: Answer, second: Answer, found: Verification, again: JudgeRequest) -> Answer:
     """The first answer, with the second in place of what failed. A failed sum that the judge leaves unmended stays."""
     ruled = second.claims & again.asked.keys()
     failed_sums, failed_faults = [each.sum for each in found.failed_sums], [each.fault for each in found.failed_faults]

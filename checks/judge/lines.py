@@ -39,13 +39,13 @@ def as_data(text: str) -> str:
 
 
 @dataclass(eq=False)
-class Line:
+class SourceLine:
     number: int
     text: str
     read_evidence: Callable[[], list[Evidence]] = field(repr=False)
     written: date
     """The day by which its "tomorrow" is read."""
-    head: "Line | None" = None
+    head: "SourceLine | None" = None
     """The line that opens its document or table, without which it cannot be read."""
     document: Document | None = None
     item: object = None
@@ -78,10 +78,10 @@ class SourceLines:
         """`wanted` are items whose rows are shown even in a large table, beside those that the report names."""
         self._case, database = case, case.database
         self._wanted = {*wanted, *(item for claim in case.report.claims for item in case.portfolio.mentions(claim))}
-        self.lines: list[Line] = []
-        self.heads_of_tables: list[Line] = []
-        self.of_item: dict[object, Line] = {}
-        self._of_passage: dict[Passage, list[Line]] = {}
+        self.lines: list[SourceLine] = []
+        self.heads_of_tables: list[SourceLine] = []
+        self.of_item: dict[object, SourceLine] = {}
+        self._of_passage: dict[Passage, list[SourceLine]] = {}
         self._seen: set[str] = set()
         self._facts_shown: set[tuple[str, str]] = set()
         for document in case.documents:
@@ -93,28 +93,28 @@ class SourceLines:
         for document in case.earlier:
             self._add_document(document, "EARLIER RUN, backs only claims about the past: ")
 
-    def __getitem__(self, number: int) -> Line | None:
+    def __getitem__(self, number: int) -> SourceLine | None:
         return self.lines[number - 1] if 0 < number <= len(self.lines) else None
 
     @property
     def tokens(self) -> int:
         return sum(line.tokens for line in self.lines)
 
-    def add(self, text: str, read_evidence: Callable[[], list[Evidence]], head: Line | None = None) -> Line:
+    def add(self, text: str, read_evidence: Callable[[], list[Evidence]], head: SourceLine | None = None) -> SourceLine:
         shown = as_data(URL.sub(_shortened, text))
-        line = Line(len(self.lines) + 1, shown, read_evidence, head.written if head else self._case.today, head)
+        line = SourceLine(len(self.lines) + 1, shown, read_evidence, head.written if head else self._case.today, head)
         line.document, line.item = (head.document, head.item) if head else (None, None)
         self.lines.append(line)
         return line
 
     def chosen_for(
-        self, claims: Iterable[Claim], first: Iterable[Line], room: int, depth: int | None = None
-    ) -> list[Line]:
+        self, claims: Iterable[Claim], first: Iterable[SourceLine], room: int, depth: int | None = None
+    ) -> list[SourceLine]:
         """`first`, then each claim's best passages in turn, while there is room."""
         alignment = self._case.alignment
         ranked = [alignment.passages_for(claim, depth or _PASSAGES_PER_CLAIM) for claim in claims]
         passages = [found[rank] for rank in range(_PASSAGES_PER_CLAIM) for found in ranked if rank < len(found)]
-        chosen: set[Line] = set()
+        chosen: set[SourceLine] = set()
         for line in [*first, *(line for passage in passages for line in self._of_passage.get(passage, ()))]:
             new = {line, line.head or line} - chosen
             if (cost := sum(each.tokens for each in new)) <= room:
@@ -162,7 +162,7 @@ class SourceLines:
         ]
         return "; ".join(filter(None, facts))
 
-    def _add_head(self, view: View, *, is_outline: bool) -> Line:
+    def _add_head(self, view: View, *, is_outline: bool) -> SourceLine:
         size = f"{view.size} rows{', some shown' * is_outline}"
         categories = view.categories if is_outline else []
         name, *about = f"table {view.heading}".split("; ")

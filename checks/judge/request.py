@@ -9,7 +9,7 @@ from qualitygate.checks.case import Case
 from qualitygate.checks.factcheck.disputes import DISPUTED
 from qualitygate.checks.factcheck.links import source_of_link
 from qualitygate.checks.judge.grounds import Grounds, parts_to_verify
-from qualitygate.checks.judge.lines import PROVED, UNSEEN, Line, SourceLines, as_data
+from qualitygate.checks.judge.lines import PROVED, UNSEEN, SourceLine, SourceLines, as_data
 from qualitygate.checks.logic.rules import RuleResult
 from qualitygate.checks.review import Review
 from qualitygate.text.claims import Block, Claim, Report
@@ -33,11 +33,11 @@ def number_claims(report: Report) -> dict[int, list[Claim]]:
 
 
 @dataclass
-class Request:
+class JudgeRequest:
     case: Case
     review: Review
     sources: SourceLines
-    lines: list[Line]
+    lines: list[SourceLine]
     shown: Statements
     asked: Statements
     rules: Mapping[int, RuleResult]
@@ -56,7 +56,7 @@ class Request:
     @cached_property
     def grounds(self) -> Grounds:
         """All that the judge is shown."""
-        rules = (Line(0, rule.say, list, self.case.today) for rule in self.case.rules)
+        rules = (SourceLine(0, rule.say, list, self.case.today) for rule in self.case.rules)
         return Grounds(self.case, [*self.lines, *rules])
 
     def _report(self) -> Iterator[str]:

@@ -19,8 +19,8 @@ from qualitygate.checks.judge.grounds import (
     numbers_in,
     parts_to_verify,
 )
-from qualitygate.checks.judge.lines import Line
-from qualitygate.checks.judge.request import Request
+from qualitygate.checks.judge.lines import SourceLine
+from qualitygate.checks.judge.request import JudgeRequest
 from qualitygate.tables.database import QueryResult
 from qualitygate.tables.sandbox import QueryError
 from qualitygate.text.claims import Claim
@@ -51,7 +51,7 @@ class FailedSum:
 class Support:
     """What code could verify of an answer's `supported`, `sums`, `opinion` and `unsure`."""
 
-    request: Request
+    request: JudgeRequest
     answer: Answer
     failed: list[FailedSum] = field(default_factory=list)
     _proved: dict[Claim, dict[Span, list[Evidence]]] = field(default_factory=lambda: defaultdict(dict))
@@ -66,7 +66,7 @@ class Support:
         self._stated = numbers_in(figure for claim in case.report.claims for figure in claim.figures)
         self._numbers = numbers_in(figure for _, figure in rule_figures) | {Decimal(case.today.year)}
         now = f"{case.now:%Y-%m-%d %H:%M}"
-        clock = Line(0, now, lambda: [Evidence(source="the clock", quote=f"The check ran at {now}")], case.today)
+        clock = SourceLine(0, now, lambda: [Evidence(source="the clock", quote=f"The check ran at {now}")], case.today)
         for claim, assessment in self.request.review.claims.items():
             for figure in claim.figures:
                 if assessment.is_confirmed or (figure.start, figure.end) in assessment.proved:
@@ -88,13 +88,13 @@ class Support:
         is_credible = len(waived) <= max(len(with_figures) * _MOST_OPINION, 1)
         self._own_figures = self.answer.opinion if is_credible else set()
 
-    def cited(self, number: int, citations: Citations | None = None) -> list[Line]:
+    def cited(self, number: int, citations: Citations | None = None) -> list[SourceLine]:
         """The lines cited for a claim that exist, and are no order to the judge."""
         numbers = (citations or self.answer.supported.get(number, Citations())).lines
         lines = (self.request.sources[each] for each in sorted(numbers))
         return [line for line in lines if line and not _ORDER_TO_THE_JUDGE.search(line.text)]
 
-    def calculate(self, sql: str, lines: list[Line], own: set[Decimal] | None = None) -> QueryResult:
+    def calculate(self, sql: str, lines: list[SourceLine], own: set[Decimal] | None = None) -> QueryResult:
         cited = Grounds(self.request.case, lines).numbers | (own or set())
         given = cited | self._numbers | self.request.grounds.numbers
         return calculate(self.request.case, sql, cited, given, self._stated)

@@ -7,7 +7,7 @@ from qualitygate.checks.claims.assessment import Assessment, one_a_place
 from qualitygate.checks.judge.answer import Answer
 from qualitygate.checks.judge.calculations import find_name
 from qualitygate.checks.judge.faults import FaultCheck, VerifiedFault
-from qualitygate.checks.judge.request import Request
+from qualitygate.checks.judge.request import JudgeRequest
 from qualitygate.checks.judge.support import FailedSum, Support
 from qualitygate.checks.logic.rules import RuleResult
 from qualitygate.tables.database import readable
@@ -35,7 +35,7 @@ class Verification:
         return not (self.failed_sums or self.failed_faults or self.open_claims or self.open_rules)
 
 
-def verify(request: Request, answer: Answer, partly_seen: set[int]) -> Verification:
+def verify(request: JudgeRequest, answer: Answer, partly_seen: set[int]) -> Verification:
     """`partly_seen` are the claims, and 0 for the rules, that were judged without all the sources in view."""
     if refusal := next((fault for fault in answer.faults if fault.kind == "no_report"), None):
         return Verification(
@@ -76,7 +76,7 @@ def verify(request: Request, answer: Answer, partly_seen: set[int]) -> Verificat
     return found
 
 
-def _unmet(request: Request, support: Support, number: int) -> str:
+def _unmet(request: JudgeRequest, support: Support, number: int) -> str:
     """What the judge's own query on a rule finds, and the claims that it names for the rule do not."""
     if not (sql := support.answer.rule_queries.get(number)):
         return ""
@@ -95,7 +95,7 @@ def _is_breach(verified: VerifiedFault) -> bool:
 
 
 def _faulted(
-    request: Request, claim: Claim, read: Assessment, faults: list[VerifiedFault], support: Support
+    request: JudgeRequest, claim: Claim, read: Assessment, faults: list[VerifiedFault], support: Support
 ) -> Assessment:
     """Where code and the judge fault the same words, code's proof is the finding."""
     marks = [each.mark for each in faults if each.claim is claim]
@@ -108,7 +108,7 @@ def _faulted(
 
 
 def _problem(
-    request: Request, support: Support, number: int, assessed: dict[Claim, Assessment], *, is_breach: bool
+    request: JudgeRequest, support: Support, number: int, assessed: dict[Claim, Assessment], *, is_breach: bool
 ) -> str:
     answer = support.answer
     if is_breach or number in answer.unsure or any(number in each.sum.claims for each in support.failed):
@@ -124,7 +124,7 @@ def _problem(
 
 
 def _ruled(
-    request: Request, result: RuleResult, breaches: list[VerifiedFault], kept: list[int] | None, sees_all: bool
+    request: JudgeRequest, result: RuleResult, breaches: list[VerifiedFault], kept: list[int] | None, sees_all: bool
 ) -> RuleResult:
     """Code's findings on a rule fall only where the judge names the claims that meet it."""
     is_met = kept is not None and any(number in request.shown for number in kept)

@@ -16,7 +16,7 @@ _EMPTY_IS_NORMAL = {"message": ("mbox",), "article": ("rss", "atom")}
 
 
 @dataclass(eq=False)
-class Row:
+class MatchedRow:
     """What a rule's query picked, where that is no holding or document: a table's row, a group, a total, an event."""
 
     label: str
@@ -28,7 +28,7 @@ class Row:
         return self.read_evidence()
 
 
-Item = Holding | Document | Row
+Item = Holding | Document | MatchedRow
 
 
 @dataclass(eq=False)
@@ -113,7 +113,7 @@ def _run_query(case: Case, rule: Rule, sql: str) -> Outcome:
     def item_of(picked: Picked) -> Item:
         if isinstance(picked.item, Holding | Document):
             return picked.item
-        return named.setdefault(picked.label, Row(picked.label, picked.evidence))
+        return named.setdefault(picked.label, MatchedRow(picked.label, picked.evidence))
 
     outcome = Outcome(rule, tested=selection.tested)
     for picked in selection.matched:

@@ -72,7 +72,7 @@ function landmarks() {
 function keepingPlace(change) {
   const seen = scrollY > 0 ? landmarks() : [];
   const focused = document.activeElement;
-  const scrolled = [...document.querySelectorAll("main :is(table, pre, nav, textarea, .exhibits)")];
+  const scrolled = [...document.querySelectorAll("main :is(table, pre, nav, textarea, .proofs)")];
   const offsets = scrolled.map((node) => [node.scrollLeft, node.scrollTop]);
   change();
   scrolled.forEach((node, number) => node.scrollTo(...offsets[number]));

@@ -42,8 +42,8 @@ function showClaim(mark) {
     add("Still open", element("p", "", openWords.map((word) => `“${word}”`).join(", ") || "The claim as a whole"));
     add("Why", element("p", "", outcome));
   }
-  const exhibits = section.querySelector("template").content.children;
-  const evidence = element("div", "exhibits", ...numbers.map((number) => exhibits[number].cloneNode(true)));
+  const proofs = section.querySelector("template").content.children;
+  const evidence = element("div", "proofs", ...numbers.map((number) => proofs[number].cloneNode(true)));
   if (numbers.length) add(isConfirmed ? "Evidence" : "What the sources have", evidence);
   if (isConfirmed) proof.append(element("p", "small quiet", outcome));
   else add("What you can do", element("p", "", advice));

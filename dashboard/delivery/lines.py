@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from qualitygate.dashboard.delivery.morning import Morning
-from qualitygate.dashboard.delivery.quoting import clip, inert
+from qualitygate.dashboard.delivery.quoting import clip, harmless
 from qualitygate.dashboard.section import Section
 from qualitygate.dashboard.view import account_of
 
@@ -34,7 +34,7 @@ def highlight_lines(morning: Morning) -> list[Line]:
     lines += map(Line, morning.warnings)
     for urgent in morning.urgent:
         origin = ", ".join(filter(None, [urgent.section.agent, urgent.warning]))
-        lines.append(Line(f"{urgent.level} ({origin}):", inert(urgent.item.text)))
+        lines.append(Line(f"{urgent.level} ({origin}):", harmless(urgent.item.text)))
     for section in morning.sections:
         lines += [_status(section), *_faults(section)]
     return lines
@@ -66,4 +66,4 @@ def _faults(section: Section) -> Iterator[Line]:
         return
     for finding in [shown.finding for shown in section.findings if not shown.finding.accepted][:_MOST_FINDINGS]:
         account = account_of(finding, section.report)
-        yield Line(f"• {account.title}:", inert(account.gist))
+        yield Line(f"• {account.title}:", harmless(account.gist))

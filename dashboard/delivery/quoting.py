@@ -14,7 +14,7 @@ def visible(text: str) -> str:
     return _UNSEEN.sub("", text)
 
 
-def inert(text: str) -> str:
+def harmless(text: str) -> str:
     """One line that no service draws as markup, takes for a mention, or fetches for a preview.
 
     Chat services read Markdown even in what apprise sends as plain text, and share no way to escape it.

@@ -11,9 +11,9 @@ from qualitygate.dashboard.rehearsal import rehearse
 from qualitygate.dashboard.rules.page import render_rules, rules_policy
 from qualitygate.errors import GateError
 from qualitygate.learning.drafting import setting_for
+from qualitygate.learning.rule_editor import RuleEditor
 from qualitygate.learning.rule_form import Choice
 from qualitygate.learning.trial import Trial
-from qualitygate.learning.workbench import Workbench
 from qualitygate.rules import Rule
 from qualitygate.settings.base import Settings, validated
 from qualitygate.settings.config import Config
@@ -34,42 +34,42 @@ def rule_routes(config: Callable[[], Config], store: Store) -> APIRouter:
 
     @routes.get("/")
     def page(agent: str) -> Response:
-        html = render_rules(Workbench(config(), store, agent))
+        html = render_rules(RuleEditor(config(), store, agent))
         return HTMLResponse(html, headers={"Content-Security-Policy": f"{rules_policy()}; frame-ancestors 'none'"})
 
     @routes.post("/try")
     def try_change(agent: str, values: Annotated[dict[str, Any], Body()]) -> Response:
-        bench, request = Workbench(config(), store, agent), validated(_Request, values, "the form")
-        return JSONResponse(_tried(bench, request))
+        editor, request = RuleEditor(config(), store, agent), validated(_Request, values, "the form")
+        return JSONResponse(_tried(editor, request))
 
     @routes.post("/save")
     def save_change(agent: str, values: Annotated[dict[str, Any], Body()]) -> Response:
-        bench, request = Workbench(config(), store, agent), validated(_Request, values, "the form")
+        editor, request = RuleEditor(config(), store, agent), validated(_Request, values, "the form")
         if request.way == "words" and not setting_for(request.say):
             raise GateError("read the rule back before you save it")
-        trial = _trial(bench, request, is_tried=True)
-        return JSONResponse({"lines": Desk(bench.config, store).save(agent, trial)})
+        trial = _trial(editor, request, is_tried=True)
+        return JSONResponse({"lines": Desk(editor.config, store).save(agent, trial)})
 
     return routes
 
 
-def _trial(bench: Workbench, request: _Request, is_tried: bool = False) -> Trial:
+def _trial(editor: RuleEditor, request: _Request, is_tried: bool = False) -> Trial:
     if request.way == "remove":
-        return bench.removal(request.replaces)
-    old = bench.rule(request.replaces) if request.replaces else None
+        return editor.removal(request.replaces)
+    old = editor.rule(request.replaces) if request.replaces else None
     if request.way == "words":
-        return bench.from_sentence(request.say, old)
+        return editor.from_sentence(request.say, old)
     if request.choice:
-        return bench.from_form(request.choice, old)
+        return editor.from_form(request.choice, old)
     fields = {key: value for key, value in request.rule.items() if value != ""}
-    return Trial(validated(Rule, fields, "the rule"), replaces=old) if is_tried else bench.from_fields(fields, old)
+    return Trial(validated(Rule, fields, "the rule"), replaces=old) if is_tried else editor.from_fields(fields, old)
 
 
-def _tried(bench: Workbench, request: _Request) -> dict[str, Any]:
-    trial = _trial(bench, request)
-    lines, words = rehearse(bench, trial), "Remove it" if trial.is_removal else "Save it"
+def _tried(editor: RuleEditor, request: _Request) -> dict[str, Any]:
+    trial = _trial(editor, request)
+    lines, words = rehearse(editor, trial), "Remove it" if trial.is_removal else "Save it"
     if rule := trial.rule:
-        if bench.nothing_can_check(rule):
+        if editor.nothing_can_check(rule):
             lines.append("Choose “With a form” to have code check it, or keep it as guidance, which nothing checks.")
             rule, words = rule.model_copy(update={"check": False}), "Keep it as guidance"
         # The draft itself, so that saving neither asks the judge again nor gets another answer.

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from qualitygate.judges.base import Provider, Reply, Request
 from qualitygate.judges.failures import CutOff, ProviderError, Stalled, refusal, status_error
-from qualitygate.judges.servers import Server
+from qualitygate.judges.servers import ModelHost
 from qualitygate.judges.tokens import Tokens
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class OpenAiCompatible(Provider):
 
     @cached_property
     def _stated_window(self) -> int | None:
-        return None if self.problem() else Server(self.destination, self.key).window(self.model, self.timeout)
+        return None if self.problem() else ModelHost(self.destination, self.key).window(self.model, self.timeout)
 
     @property
     def _knows_window(self) -> bool:
@@ -84,7 +84,7 @@ class OpenAiCompatible(Provider):
         url, body = f"{self.destination}/chat/completions", self._body(request)
         try:
             with (
-                Server(self.destination, self.key).session() as session,
+                ModelHost(self.destination, self.key).session() as session,
                 session.post(url, json=body, stream=True, timeout=self.timeout, allow_redirects=False) as response,
             ):
                 if response.status_code != 200:

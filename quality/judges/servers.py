@@ -16,7 +16,7 @@ _WINDOW_KEYS = ("n_ctx", "max_model_len", "context_length", "context_window")  #
 
 
 @dataclass(frozen=True)
-class Server:
+class ModelHost:
     address: str
     """Up to and with `/v1`."""
     key: str = ""

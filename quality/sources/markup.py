@@ -61,6 +61,8 @@ def text_in(element: Element) -> str:
 
 
 def strip_unseen(root: Element) -> None:
+    for struck in root.iter("del", "s", "strike"):  # it can be seen, but no longer holds
+        struck.text = f"Struck out: {struck.text or ''}"
     etree.strip_elements(root, *_UNSEEN, with_tail=False)
 
 

@@ -14,7 +14,7 @@ from qualitygate.sources.model import Document
 from qualitygate.tables.portfolio_views import portfolio_views
 from qualitygate.tables.sandbox import MAX_RESULT_ROWS, QueryError, Sandbox
 from qualitygate.tables.source_views import document_views, table_views
-from qualitygate.tables.view import Record, SqlValue, View, local_time, unique_names
+from qualitygate.tables.view import SqlRow, SqlValue, View, local_time, unique_names
 from qualitygate.text.figures import show
 from qualitygate.verdict import Evidence
 
@@ -73,7 +73,7 @@ class Database:
 class QueryResult:
     sql: str
     columns: list[str]
-    rows: list[Record]
+    rows: list[SqlRow]
     views: list[View]
     """The tables that it read. A query that read none only did arithmetic on its own constants."""
     database: Database = field(repr=False)

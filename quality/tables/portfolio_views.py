@@ -7,7 +7,7 @@ from qualitygate.portfolio.amounts import Amount
 from qualitygate.portfolio.measures import holding_measures, portfolio_measures, sum_measures
 from qualitygate.portfolio.model import Holding, Portfolio
 from qualitygate.tables.source_views import sql_name
-from qualitygate.tables.view import Record, SqlValue, View
+from qualitygate.tables.view import SqlRow, SqlValue, View
 from qualitygate.text.figures import show
 from qualitygate.verdict import Evidence
 
@@ -79,7 +79,7 @@ def _view(name: str, about: str, records: list[Fields], items: Sequence[Holding]
         shown = "; ".join(f"{key}: {_shown(record[key])}" for key in columns if record.get(key))
         return [Evidence(source=items[row].source if items else "", place=f"{subject}, worked out", quote=shown[:400])]
 
-    def read_rows() -> list[Record]:
+    def read_rows() -> list[SqlRow]:
         return [[_value(record.get(column)) for column in columns] for record in records]
 
     return View(name, columns, len(records), read_rows, evidence, about, items)

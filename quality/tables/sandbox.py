@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from qualitygate.errors import GateError
-from qualitygate.tables.view import Record, SqlValue, View, show_value
+from qualitygate.tables.view import SqlRow, SqlValue, View, show_value
 
 MAX_QUERY_CHARACTERS = 4_000
 MAX_RESULT_ROWS = 10_000
@@ -61,7 +61,7 @@ class Sandbox:
         self._connection.commit()
         self._loaded.add(view)
 
-    def run(self, sql: str) -> tuple[list[str], list[Record], set[str]]:
+    def run(self, sql: str) -> tuple[list[str], list[SqlRow], set[str]]:
         """The result's column names and rows, and the tables that the query read."""
         if len(sql) > MAX_QUERY_CHARACTERS:
             raise QueryError(f"the query is over the limit of {MAX_QUERY_CHARACTERS:,} characters")
@@ -103,8 +103,8 @@ class Sandbox:
         return {"/": "*1.0/", "'now'": f"'{self._now}'", "'localtime'": "'+0 days'"}.get(token[0].lower(), token[0])
 
 
-def _fetch(cursor: sqlite3.Cursor) -> list[Record]:
-    rows: list[Record] = []
+def _fetch(cursor: sqlite3.Cursor) -> list[SqlRow]:
+    rows: list[SqlRow] = []
     size = 0
     for row in cursor:
         rows.append([_value(value) for value in row])

@@ -38,7 +38,7 @@ class Picked:
 
 
 @dataclass(frozen=True)
-class Selection:
+class SelectedRows:
     matched: list[Picked]
     undecided: list[Picked]
     """`facts` names what they lack."""
@@ -46,7 +46,7 @@ class Selection:
     """The rows of the largest table that was read."""
 
 
-def select_rows(database: Database, sql: str) -> Selection:
+def select_rows(database: Database, sql: str) -> SelectedRows:
     """Raises QueryError where the query does not fit the tables."""
     written = parse(sql)
     if not isinstance(written, exp.Select) or not written.args.get("from_"):
@@ -56,7 +56,7 @@ def select_rows(database: Database, sql: str) -> Selection:
     result, picked = _run(database, query)
     if not result.views:
         raise QueryError("it reads none of the sources' tables")
-    return Selection(picked, list(_undecided(database, query)), max(view.size for view in result.views))
+    return SelectedRows(picked, list(_undecided(database, query)), max(view.size for view in result.views))
 
 
 def tables_named(sql: str) -> set[str]:

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from qualitygate.sources import columns as column_names
 from qualitygate.sources.model import Document, Event, Stamp, Table
 from qualitygate.sources.stamps import parse_stamps
-from qualitygate.tables.view import Record, SqlValue, View, local_time, unique_names
+from qualitygate.tables.view import SqlRow, SqlValue, View, local_time, unique_names
 from qualitygate.text.figures import parse_number
 from qualitygate.text.vocabulary import word_set
 from qualitygate.verdict import Evidence
@@ -52,7 +52,7 @@ def _table_view(parts: list[tuple[Document, Table]], zone: tzinfo | None) -> Vie
     added = ["part"] if len(tables) > 1 else []
     owners = [(document, table, row) for document, table in parts for row in range(len(table.rows))]
 
-    def read_rows() -> list[Record]:
+    def read_rows() -> list[SqlRow]:
         typed = [_typed_rows(table, zone) for table in tables]
         if not added:
             return typed[0]
@@ -99,7 +99,7 @@ def _part_name(table: Table, tables: list[Table], shared: list[str]) -> str:
     return "; ".join(own)[:_LONGEST_ABOUT] or table.source
 
 
-def _typed_rows(table: Table, zone: tzinfo | None) -> list[Record]:
+def _typed_rows(table: Table, zone: tzinfo | None) -> list[SqlRow]:
     cells = zip(table.columns[:_MOST_COLUMNS], zip(*table.rows, strict=True), strict=False)
     return list(zip(*(_typed_column(name, column, table, zone) for name, column in cells), strict=True))
 
@@ -129,7 +129,7 @@ def document_views(documents: Sequence[Document], now: datetime) -> list[View]:
     """`messages`, `articles`, `events` and `fields`, each where the sources have any."""
     when = partial(local_time, zone=now.tzinfo)
 
-    def of_documents(name: str, kinds: tuple[str, ...], columns: str, read: Callable[[Document], Record]) -> View:
+    def of_documents(name: str, kinds: tuple[str, ...], columns: str, read: Callable[[Document], SqlRow]) -> View:
         found = [document for document in documents if document.kind in kinds]
         return View(
             name,
@@ -172,7 +172,7 @@ def _events(documents: Sequence[Document], now: datetime) -> View:
     found = [(document, event) for document in documents for event in document.events]
     found.sort(key=lambda pair: when(pair[1].start) or "")
 
-    def record(event: Event) -> Record:
+    def record(event: Event) -> SqlRow:
         start = when(event.start) or ""
         details = "; ".join(f"{key}: {value}" for key, value in event.fields.items())
         weekday = f"{datetime.fromisoformat(start):%a}"
@@ -206,7 +206,7 @@ def _fields(documents: Sequence[Document]) -> View:
     beside = ((d, key, key, value) for d in documents for table in d.tables for key, value in table.context.items())
     found: list[tuple[Document, str, str, str]] = list(dict.fromkeys([*lone, *beside]))
 
-    def record(document: Document, _: str, name: str, text: str) -> Record:
+    def record(document: Document, _: str, name: str, text: str) -> SqlRow:
         number = parse_number(text)
         return document.source, name, text if number is None else float(number)
 

@@ -11,7 +11,7 @@ from qualitygate.sources.model import Document
 from qualitygate.verdict import Evidence
 
 SqlValue: TypeAlias = float | str | None
-Record: TypeAlias = Sequence[SqlValue]
+SqlRow: TypeAlias = Sequence[SqlValue]
 
 _SAMPLE_ROWS = 3
 _MOST_DECIMALS, _SHOWN_DIGITS = 7, 4
@@ -26,7 +26,7 @@ class View:
     name: str
     columns: list[str]
     size: int
-    read_rows: Callable[[], list[Record]] = field(repr=False)
+    read_rows: Callable[[], list[SqlRow]] = field(repr=False)
     """Called only once a query or a judge needs the rows."""
     evidence: Callable[[int, int | None], list[Evidence]] = field(repr=False)
     """For a row, or one cell of it."""
@@ -38,7 +38,7 @@ class View:
     """The document that each row was read from, where it has just one."""
 
     @cached_property
-    def rows(self) -> list[Record]:
+    def rows(self) -> list[SqlRow]:
         return self.read_rows()
 
     @property

@@ -22,7 +22,10 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
         start, end = start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
         if start >= end:
             continue
-        if spans and _continues(text[max(spans[-1][0], spans[-1][1] - 12) : spans[-1][1]], text[start : start + 12]):
+        is_one_word = spans and spans[-1][1] == start and text[start - 2 : start + 1].isupper()  # ABC.L
+        if is_one_word or (
+            spans and _continues(text[max(spans[-1][0], spans[-1][1] - 12) : spans[-1][1]], text[start : start + 12])
+        ):
             start = spans.pop()[0]
         spans.append((start, end))
     return spans

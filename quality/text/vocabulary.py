@@ -177,7 +177,7 @@ RESERVATIONS = word_set("""
     if unless until provided pending assuming subject_to up_to at_most at_least as_much_as as_many_as may might could
     would claim claims claimed allege alleges alleged allegedly accused argue argues argued reportedly rumour rumours
     rumor rumors rumoured rumored unconfirmed proposed proposes proposal plans planned considering expects expected
-    hopes estimated believes suspected denied denies myth myths
+    hopes estimated believes suspected denied denies myth myths struck_out
 """)
 """These keep a sentence from stating a thing outright. A claim that drops one says more than its source."""
 PERIODS = word_set("""

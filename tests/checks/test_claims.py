@@ -101,6 +101,35 @@ def test_a_sentence_under_another_subject_is_not_confirmed(tmp_path):
     assert read(tmp_path, "## Lampet\n\nSales rose 12%.", sources).claims[1].state == "unconfirmed"
 
 
+def mail(subject, hour, text):
+    return f"From: ada@example.org\nSubject: {subject}\nDate: Wed, 11 Mar 2026 0{hour}:00:00 -0400\n\n{text}\n"
+
+
+@pytest.mark.parametrize(
+    ("report", "sources"),
+    [
+        ("The fee is $420.", {"1.eml": mail("Fee", 1, "The fee is $420."), "2.eml": mail("Re: Fee", 2, "Oops, $240.")}),
+        ("The mill is closing.", {"a.txt": "The mill is closing. The owner denied that."}),
+        ("The mill is closing.", {"a.md": "## Rumours\n\nThe mill is closing."}),
+        ("Karwood won. It doubled its staff.", {"a.txt": "Karwood won. Lampet lost. It doubled its staff."}),
+        ("The mill is closing.", {"a.html": "<html><body><p><del>The mill is closing.</del></p></body></html>"}),
+        ("Karwood closed at $53.00 ▼", BOOK),
+        (
+            "## On March 10\n\n| Pier | Riders |\n|-|-|\n| East | 40 |",
+            {"a.csv": "Day,Pier,Riders\n2026-03-09,East,40\n"},
+        ),
+    ],
+)
+def test_true_words_out_of_their_setting_are_not_confirmed(tmp_path, report, sources):
+    assert read(tmp_path, report, sources).claims[-1].state == "unconfirmed"
+
+
+def test_a_columns_heading_gives_the_unit_of_a_price_in_pence(tmp_path):
+    sources = {"p.csv": "Date,Symbol,Shares,Close (p)\n2026-03-10,KRWD.L,100,412.0\n"}
+    table = "| Stock | Close (£) |\n|-|-|\n| KRWD.L | {} |"
+    assert [read(tmp_path, table.format(price), sources).badge for price in ("4.12", "412.0")] == ["green", "red"]
+
+
 def test_yesterdays_tomorrow_is_not_confirmed(tmp_path):
     note = {"note.md": "---\npublished: 2026-03-10T09:00:00-04:00\n---\nThe lock reopens tomorrow."}
     assert read(tmp_path, "The lock reopens tomorrow.", note).doubts

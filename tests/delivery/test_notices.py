@@ -23,7 +23,7 @@ from qualitygate.agents.secrets import Secrets
 from qualitygate.dashboard.board import build_board
 from qualitygate.dashboard.delivery.lines import Line, fitted
 from qualitygate.dashboard.delivery.mail_report import Note, report_for_mail
-from qualitygate.dashboard.delivery.quoting import clip, inert
+from qualitygate.dashboard.delivery.quoting import clip, harmless
 from qualitygate.errors import GateError
 from qualitygate.flows.notices import _fits, send_notice
 from qualitygate.flows.server import free_port
@@ -130,9 +130,9 @@ def test_the_lines_fit_one_message_of_each_service(url, monkeypatch):
 
 def test_words_stay_words_in_chat_services():
     text = "@everyone <!channel> @**all** [pay](https://u@bank.example/?d=secret) ![](//x.example/p) 3*4*5 __a__ ||b||"
-    assert not re.search(r"[@<*\[\]|_]|secret", inert(text))
+    assert not re.search(r"[@<*\[\]|_]|secret", harmless(text))
     plain = "Mail from odile@marina.example: net_total fell 6.2% (<5 days), to $1,400."
-    assert inert(f"{plain}\r\n\u202e") == plain
+    assert harmless(f"{plain}\r\n\u202e") == plain
 
 
 @given(st.integers(8, 40))

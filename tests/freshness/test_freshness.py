@@ -246,6 +246,8 @@ def test_the_date_of_another_item_excuses_nothing():
 
 def test_an_old_price_is_not_stale_under_its_own_date():
     assert not faults(f"# Brief, 11 March\n\n## As of 9 March\n\n{PRICES}", quote("2026-03-09"))
+    assert not faults(f"Prices are Monday's closes.\n\n## Holdings\n\n{PRICES}", quote("2026-03-09"))
+    assert faults(f"Prices are Tuesday's closes.\n\n## Holdings\n\n{PRICES}", quote("2026-03-09"))
 
 
 @pytest.mark.parametrize(

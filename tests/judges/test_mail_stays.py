@@ -12,7 +12,7 @@ from qualitygate.agents.hook import check_answer
 from qualitygate.agents.runner import AgentRun
 from qualitygate.agents.secrets import Secrets
 from qualitygate.judges import local
-from qualitygate.learning.workbench import Workbench
+from qualitygate.learning.rule_editor import RuleEditor
 from qualitygate.settings.config import load_config
 from qualitygate.store import Store
 
@@ -79,5 +79,5 @@ def test_a_built_in_agent_the_hook_the_doctor_and_drafting_keep_mail_here(claude
     assert AgentRun(config, Store(), "notes").run().verdict().judge.name == "local"
     assert check_answer({"last_assistant_message": REPORT}, "notes", None, None, [], None).judge.name == "local"
     assert any("never sends mail" in each.found for each in Doctor(config, Store(), Secrets()).examine("notes"))
-    assert [Workbench(config, Store(), name).judge for name in ("notes", "mail")] == [None, None]
+    assert [RuleEditor(config, Store(), name).judge for name in ("notes", "mail")] == [None, None]
     assert not claude.requests

@@ -6,8 +6,8 @@ from stored_runs import configure, morning
 from qualitygate.checks.logic.matching import rule_matches
 from qualitygate.errors import GateError
 from qualitygate.learning.replay import varied
+from qualitygate.learning.rule_editor import RuleEditor
 from qualitygate.learning.rule_form import COMPARISONS, Choice, choice_of, rule_of, subjects
-from qualitygate.learning.workbench import Workbench
 from qualitygate.store import Store
 
 SOURCES = {
@@ -23,9 +23,9 @@ SOURCES = {
 
 
 @pytest.fixture
-def bench(tmp_path, home):
+def editor(tmp_path, home):
     morning(tmp_path, "Pelman Ferries closed at $20.40.", SOURCES, kind="financial")
-    return Workbench(configure(home), Store(), "brief")
+    return RuleEditor(configure(home), Store(), "brief")
 
 
 def choose(subject, field, comparison, value="", **more):
@@ -47,18 +47,18 @@ def choose(subject, field, comparison, value="", **more):
         (choose("table berths", "inspected", "soon", "2"), ["South", "East"]),
     ],
 )
-def test_choices_become_a_rule_that_code_tests(bench, choice, matched):
-    [outcome] = rule_matches(varied(bench.case, [bench.from_form(choice).rule]))
+def test_choices_become_a_rule_that_code_tests(editor, choice, matched):
+    [outcome] = rule_matches(varied(editor.case, [editor.from_form(choice).rule]))
     assert ([item.label for item in outcome.matched], outcome.error) == (matched, "")
 
 
-def test_every_choice_on_offer_runs_and_is_known_again(bench):
-    for key, subject in bench.subjects.items():
+def test_every_choice_on_offer_runs_and_is_known_again(editor):
+    for key, subject in editor.subjects.items():
         for field, kind in subject.fields.items():
             for name in (name for name, comparison in COMPARISONS.items() if comparison.kind == kind):
-                rule = rule_of(choose(key, field, name, "7"), bench.subjects)
-                assert rule_matches(varied(bench.case, [rule]))[0].error == ""
-                assert rule_of(choice_of(rule, bench.subjects), bench.subjects) == rule
+                rule = rule_of(choose(key, field, name, "7"), editor.subjects)
+                assert rule_matches(varied(editor.case, [rule]))[0].error == ""
+                assert rule_of(choice_of(rule, editor.subjects), editor.subjects) == rule
 
 
 @given(st.text(st.characters(codec="utf-8"), min_size=1, max_size=30).filter(lambda text: text.split()))
@@ -78,12 +78,12 @@ def test_typed_words_stay_a_value(words):
         (choose("table berths", "inspected", "soon", "1.5"), "whole number"),
     ],
 )
-def test_a_choice_that_makes_no_sense_is_refused(bench, choice, cause):
+def test_a_choice_that_makes_no_sense_is_refused(editor, choice, cause):
     with pytest.raises(GateError, match=cause):
-        bench.from_form(choice)
+        editor.from_form(choice)
 
 
 def test_a_file_with_the_name_of_one_of_the_gates_tables_is_offered_as_itself(tmp_path, home):
     morning(tmp_path, "Rope is in stock.", {"prices.csv": "item,stock\nRope,4\nTar,9\n"})
-    offered = Workbench(configure(home), Store(), "brief").subjects
+    offered = RuleEditor(configure(home), Store(), "brief").subjects
     assert offered["table prices"].fields == {"item": "text", "stock": "number"}

@@ -9,7 +9,7 @@ from support import NOW, write
 
 from qualitygate.agents.digests import write_digest
 from qualitygate.checks.api import load_case
-from qualitygate.checks.logic.matching import Row, rule_matches
+from qualitygate.checks.logic.matching import MatchedRow, rule_matches
 from qualitygate.errors import GateError
 from qualitygate.rules import Rule
 from qualitygate.settings.base import validated
@@ -43,7 +43,13 @@ def labels(items):
 def test_rows_of_one_name_are_one_item_with_its_evidence(tmp_path):
     _, outcome = tested(tmp_path, WINDY, {"winds.csv": WINDS})
     [item] = outcome.matched
-    assert (type(item), item.label, outcome.tested, outcome.undecided, outcome.error) == (Row, "Skerry", 3, {}, "")
+    assert (type(item), item.label, outcome.tested, outcome.undecided, outcome.error) == (
+        MatchedRow,
+        "Skerry",
+        3,
+        {},
+        "",
+    )
     _, working, row = outcome.evidence(item)
     assert (working.arithmetic, working.query) == ("Skerry: wind kph is 72", WINDY)
     assert (row.source, row.place) == ("winds.csv", "line 2")

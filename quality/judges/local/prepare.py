@@ -13,7 +13,7 @@ from qualitygate.judges.local import layout
 
 Tensor: TypeAlias = NDArray[Any]
 
-FORMAT_VERSION = 1
+PREPARED_VERSION = 1
 
 # Processors without VNNI add products in pairs in 16 bits. Seven-bit weights cannot overflow that.
 _LARGEST_WEIGHT = 63

@@ -17,7 +17,7 @@ from huggingface_hub import (
 from qualitygate.errors import GateError
 from qualitygate.files import write_atomically
 from qualitygate.judges.local import MODEL, REVISION
-from qualitygate.judges.local.prepare import FORMAT_VERSION, prepare
+from qualitygate.judges.local.prepare import PREPARED_VERSION, prepare
 
 WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
 _SHA256 = {
@@ -39,7 +39,7 @@ def find_files(folder: Path | None = None) -> ModelFiles:
     """From the user's folder, else from the hub's cache, else from the hub."""
     paths = {name: _in_folder(folder, name) if folder else _from_hub(name) for name in _SHA256}
     try:
-        prepared = cached_assets_path("qualitygate", REVISION, f"format-{FORMAT_VERSION}")
+        prepared = cached_assets_path("qualitygate", REVISION, f"format-{PREPARED_VERSION}")
         _prepare_once(paths, prepared)
     except OSError as error:
         raise GateError(f"cannot prepare the local model: {error}; HF_HOME moves its cache") from None

@@ -46,7 +46,7 @@ _PHRASES = {
 
 
 @dataclass
-class Excerpt:
+class Premise:
     case: Case
     passages: list[tuple[Passage, Document | None]]
     """Best first. One without a document was worked out from the portfolio."""
@@ -71,7 +71,7 @@ class Excerpt:
         return [passage.evidence for passage, _ in self.passages]
 
 
-def excerpts_for(case: Case, claim: Claim) -> list[Excerpt]:
+def premises_for(case: Case, claim: Claim) -> list[Premise]:
     """The passages that have the claim's words and then, if there is more, those with their neighbours."""
     alignment = case.alignment
     # A cell that is only a figure is about what the wordiest cell of its row is about.
@@ -93,7 +93,7 @@ def excerpts_for(case: Case, claim: Claim) -> list[Excerpt]:
     others = [*covering, *same[:3], *beside, *same] if not facts else covering
     brief, full = _within(covering, _BRIEF), _within(others, _FULL)
     choices = [brief] if brief == full else [brief, full]
-    return [Excerpt(case, [(_shortened(passage, claim), owner) for passage, owner in each]) for each in choices if each]
+    return [Premise(case, [(_shortened(passage, claim), owner) for passage, owner in each]) for each in choices if each]
 
 
 def _is_of_the_claims_day(case: Case, claim: Claim, passage: Passage, document: Document) -> bool:

@@ -29,7 +29,7 @@ _IMPLIES |= {"P1": {"P1", "P2", "mention"}, "P2": {"P2"}}
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
-class Workbench:
+class RuleEditor:
     """Each way to ask for a change gives a `Trial`, which holds exactly what would be saved."""
 
     def __init__(self, config: Config, store: Store, agent: str) -> None:
