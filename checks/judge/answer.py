@@ -14,6 +14,7 @@ FaultKind = Literal[
 _RANGE = re.compile(r"([CR]?)(\d{1,7})(?:-[CR]?(\d{1,7}))?", re.I)
 _SUM = re.compile(r"\s*(C?\d[-\dC, ]*):(.*)", re.S)
 _RULE_QUERY = re.compile(r"\s*R(\d{1,7}) *:(.*)", re.S)
+_SHARED = re.compile(r"\s*([a-z]\w{0,30}) *= *(select\b.*)", re.I | re.S)
 _LONGEST_RANGE = 2_000
 
 
@@ -77,19 +78,37 @@ class Answer:
 def read_answer(data: Any) -> Answer:
     """Raises ValueError where the data is not of the schema's form."""
     written = _Written.model_validate(data)
+    shared = {found[1].lower(): found[2] for found in map(_SHARED.match, written.sums) if found}
     supported: dict[int, Citations] = defaultdict(Citations)
     for claims, cited in _pairs(written.supported):
         for number in _numbers(claims):
             supported[number] |= read_citations(cited)
     return Answer(
-        faults=written.faults,
+        faults=[fault.model_copy(update={"sql": _whole(fault.sql, shared)}) for fault in written.faults],
         supported=dict(supported),
-        sums=[Sum(tuple(_numbers(found[1])), found[2]) for found in map(_SUM.match, written.sums) if found],
-        rule_queries={int(found[1]): found[2] for found in map(_RULE_QUERY.match, written.sums) if found},
+        sums=[
+            Sum(tuple(_numbers(found[1])), _whole(found[2], shared)) for found in map(_SUM.match, written.sums) if found
+        ],
+        rule_queries={
+            int(found[1]): _whole(found[2], shared) for found in map(_RULE_QUERY.match, written.sums) if found
+        },
         opinion=set(_numbers(written.opinion)),
         unsure=set(_numbers(written.unsure)),
         kept={rule: _numbers(claims) for rules, claims in _pairs(written.kept) for rule in _numbers(rules)},
     )
+
+
+def _whole(sql: str, shared: dict[str, str]) -> str:
+    """The query with the shared selections that it uses, such as `y=select ...`, written into it."""
+    used: list[str] = []
+    for name in reversed(shared):  # one may build on those before it
+        if re.search(rf"(?:\bfrom|\bjoin|,) *{name}\b", " ".join([sql, *used]), re.I):
+            used.insert(0, f"{name} as ({shared[name]})")
+    if not used:
+        return sql
+    opening, _, rest = sql.strip().partition(" ")
+    tail = {"with": f", {rest}", "select": f" {sql.strip()}"}.get(opening.lower(), f" select {sql.strip()}")
+    return f"with {', '.join(used)}{tail}"
 
 
 def read_citations(text: str) -> Citations:

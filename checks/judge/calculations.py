@@ -168,8 +168,8 @@ def _states(case: Case, result: QueryResult, claim: Claim, part: Part, value: Sq
     number = as_decimal(value)
     if part.form == "id":
         return re.findall(r"\d+", part.text) == [str(number)]
-    # The judge cannot see which way a row that it has not read went. In a sum of its own, it chose the order.
-    is_size = not result.views or (result.query.gives_sizes and number > 0)
+    # The judge cannot see which way a row went. But an amount lost, or the size of a fall, is rightly positive.
+    is_size = not result.views or (number > 0 and (result.query.gives_sizes or not result.has_signs))
     is_right_way = is_size or goes_the_same_way(claim, part, number)
     return is_right_way and agrees_with_number(part, number)
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from datetime import date, time
+from datetime import date, time, timedelta
 from decimal import Decimal
 from functools import cached_property
 
@@ -33,11 +33,12 @@ def parts_to_verify(claim: Claim, today: date) -> list[Part]:
             return abs(figure.value - today.year) > 1
         return figure.form != "ordinal" and not is_read_off(figure)
 
+    near = [today + timedelta(days) for days in (-1, 0, 1)]
     dates = [
         each
         for each in claim.dates
         if (each.kind == "time" and each.text[0].isdigit())
-        or (each.kind == "date" and not falls_on(each, today, today))
+        or (each.kind == "date" and not any(falls_on(each, day, today) for day in near))
     ]
     return sorted([*filter(is_checked, claim.figures), *dates], key=lambda part: part.start)
 
@@ -126,10 +127,11 @@ class Grounds:
 
 def _spells(line: SourceLine, text: str) -> bool:
     """Whether a bare number is part of an id, as 1042 is of INV-1042, or a time of the line, as 7.30 is of 19:30."""
-    if text.isdigit():
-        return len(text) >= _DIGITS_OF_AN_ID and any(each.form == "id" and text in each.text for each in line.figures)
+    if len(text) < _DIGITS_OF_AN_ID:
+        return False
     clocks = (clock for mention in line.dates for clock in mention.clocks)
-    return any(text.lstrip("0") in _spellings(clock) for clock in clocks) if "." in text else False
+    is_of_an_id = text.isdigit() and any(each.form == "id" and text in each.text for each in line.figures)
+    return is_of_an_id or any(text.lstrip("0") in _spellings(clock) for clock in clocks)
 
 
 def _spellings(clock: time) -> set[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from qualitygate.checks.claims.assessment import NEARLY_PROVED, Assessment
-from qualitygate.checks.claims.evaluator import restates
+from qualitygate.checks.claims.evaluator import clocks_of, restates
 from qualitygate.checks.factcheck.links import UNKNOWN_LINK
 from qualitygate.checks.judge.answer import Answer, Citations, Sum
 from qualitygate.checks.judge.calculations import calculate, compare, is_common
@@ -198,6 +198,8 @@ class Support:
         numbers = [number for number in calculation.claims if number in self.request.asked]
         statements = [self.request.asked[number] for number in numbers]
         own = numbers_in(f for claims in statements for c in claims for f in c.figures if self._is_proved(c, f))
+        clocks = (clock for claims in statements for c in claims for each in c.dates for clock in each.clocks)
+        own |= {Decimal(clock.hour) for clock in clocks}
         try:
             result = self.calculate(calculation.sql, [line for number in numbers for line in self.cited(number)], own)
         except QueryError as error:
@@ -223,10 +225,14 @@ class Support:
         ]
         for claim, part in self.open_parts(number):
             for given, evidence in known:
-                if part.text == given.text or (
-                    isinstance(part, Figure) and isinstance(given, Figure) and restates(part, given)
-                ):
+                if self._repeats(part, given):
                     self._prove(claim, part, evidence)
+
+    def _repeats(self, part: Part, given: Part) -> bool:
+        if isinstance(part, Figure) or isinstance(given, Figure):
+            return isinstance(part, Figure) and isinstance(given, Figure) and restates(part, given)
+        now = self.request.case.now
+        return part.text == given.text or bool(clocks_of(part, now) & clocks_of(given, now))
 
 
 def _disagreement(claim: Claim, open_parts: list[tuple[Claim, Part]], failed: FailedSum) -> Doubt:

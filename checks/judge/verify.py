@@ -10,8 +10,8 @@ from qualitygate.checks.judge.faults import FaultCheck, VerifiedFault
 from qualitygate.checks.judge.request import JudgeRequest
 from qualitygate.checks.judge.support import FailedSum, Support
 from qualitygate.checks.logic.rules import RuleResult
-from qualitygate.tables.database import readable
 from qualitygate.tables.sandbox import QueryError
+from qualitygate.tables.view import show_value
 from qualitygate.text.claims import Claim
 from qualitygate.verdict import Doubt, LogicIssue
 
@@ -85,7 +85,9 @@ def _unmet(request: JudgeRequest, support: Support, number: int) -> str:
     except QueryError as error:
         return f"`{sql}` failed: {error}"
     statements = [request.shown[each] for each in support.answer.kept.get(number, []) if each in request.shown]
-    names = (readable(row[0]) for row in result.rows[:_MOST_ROWS_OF_A_RULE])
+    firsts = [row[0] for row in result.rows[:_MOST_ROWS_OF_A_RULE]]
+    # A number with decimals is a measure, and names nothing.
+    names = [show_value(value) for value in firsts if not (statements and isinstance(value, float) and value % 1)]
     missing = [name for name in names if not find_name(request.case, result, name, statements)]
     return f"`{sql}` gives {', '.join(missing)}, which no claim that meets the rule names" if missing else ""
 

@@ -12,6 +12,7 @@ from qualitygate.sources.fields import ARTICLE, FieldLookup, Tree, field_text
 from qualitygate.sources.file import File
 from qualitygate.sources.model import Document
 from qualitygate.sources.passages import add_lines, add_title, check_length, without_markdown
+from qualitygate.sources.stamps import day_order, find_stamps, newest
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n([\w-]+ ?[:=].{0,20000}?)\n\1[ \t]*(?:\n|$)", re.DOTALL)
 _BANNER = re.compile(
@@ -24,6 +25,7 @@ _DIVIDERS = [re.compile(r"[-=*_]{3,}\s*$"), re.compile("# "), re.compile("## "),
 _DIVIDER_MARKS = tuple("-=*_#")
 _POSTING = re.compile(r"\s+(?:Assets|Liabilities|Equity|Income|Expenses):\w", re.IGNORECASE)
 _HEAD_LINES = 8
+_LONGEST_STAMP = 40
 _LONGEST_LABELLED_LINE = 300
 _LONGEST_AUTHOR = 40
 """What follows "By" at greater length is a sentence."""
@@ -46,8 +48,23 @@ def read_prose(file: File) -> list[Document]:
         if fields:
             _apply(document, fields)
         read_head(document, lines[start:end])
+        _date_as_a_log(document, lines[start:end])
         documents.append(document)
     return [document for document in documents if document.passages or document.tables] or documents[:1]
+
+
+def _date_as_a_log(document: Document, lines: Sequence[str]) -> None:
+    """A log or a saved chat, most of whose lines open with a time, is as new as its newest line."""
+    written = [line.lstrip("[-*• ")[:_LONGEST_STAMP] for line in lines if line.strip()]
+    openings = [line for line in written if line[:1].isdigit()]
+    if document.kind == "text" and len(openings) * 2 > len(written) > 1:
+        ends, order = [*openings[:_HEAD_LINES], *openings[-_HEAD_LINES:]], day_order(openings)
+        stamps = [found.stamp for line in ends for found in islice(find_stamps(line, order), 1) if not found.start]
+        if len(stamps) * 2 > len(ends):
+            document.published, document.published_day_first = newest(stamps), None
+            if order is None:
+                other = (found.stamp for line in ends for found in islice(find_stamps(line, True), 1))
+                document.published_day_first = each if (each := newest(other)) != document.published else None
 
 
 def _story_starts(lines: list[str]) -> list[int]:

@@ -88,6 +88,15 @@ class QueryResult:
     def rows_read(self) -> dict[View, list[int]]:
         return self.database.rows_read(self.query) if self.views else {}
 
+    @cached_property
+    def has_signs(self) -> bool:
+        """Whether its values could have been negative: it subtracts, or reads a column with negative numbers."""
+        columns = (
+            (view, at) for view in self.views for at, name in enumerate(view.columns) if name in self.sql.lower()
+        )
+        values = (row[at] for view, at in columns for row in view.rows)
+        return self.query.subtracts or any(isinstance(value, float) and value < 0 for value in values)
+
     def working(self, row: int = 0, column: int = 0) -> Evidence:
         """One value of the result, with its arithmetic in plain form."""
         value = self.rows[row][column] if self.rows else None

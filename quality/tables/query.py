@@ -57,6 +57,10 @@ class Query:
         from_a_constant = any(isinstance(each.this, exp.Literal) for each in self._tree.find_all(exp.Sub))
         return from_a_constant or bool(self._tree.find(exp.Abs, exp.Neg))
 
+    @property
+    def subtracts(self) -> bool:
+        return bool(self._tree.find(exp.Sub))
+
     def is_constant(self, column: int) -> bool:
         """Whether no table went into that column, as in `select 79 from orders`."""
         chosen = self._tree.expressions
@@ -179,6 +183,12 @@ def _in_words(node: exp.Expr) -> str:
         return words
     if isinstance(node, exp.Literal):
         return node.name if node.is_string else _number_in_words(node.name)
+    if isinstance(node, exp.Table) and not node.find_ancestor(exp.CTE):
+        shared = (each.this for each in node.root().find_all(exp.CTE) if each.alias == node.name)
+        if (select := next(shared, None)) and isinstance(select, exp.Select):
+            return (
+                _select_in_words(select).removeprefix("the value in ") if select.is_star else f"({_in_words(select)})"
+            )
     if isinstance(node, exp.Column | exp.Table):
         return _spaced(node.name)
     if isinstance(node, exp.Paren | exp.Subquery):

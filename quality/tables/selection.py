@@ -3,7 +3,6 @@
 SQL passes over a missing value in silence, and ranks any text above any number. A rule must do neither.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -51,7 +50,6 @@ def select_rows(database: Database, sql: str) -> SelectedRows:
     written = parse(sql)
     if not isinstance(written, exp.Select) or not written.args.get("from_"):
         raise QueryError("a rule's query is one select from a table")
-    _follow_dated_tables(written, database)
     query = _made_strict(written.copy())
     result, picked = _run(database, query)
     if not result.views:
@@ -66,18 +64,6 @@ def tables_named(sql: str) -> set[str]:
 def _tables(query: exp.Expr) -> set[str]:
     own = {cte.alias.lower() for cte in query.find_all(exp.CTE)}
     return {table.name.lower() for table in query.find_all(exp.Table)} - own
-
-
-def _follow_dated_tables(query: exp.Select, database: Database) -> None:
-    """A table is named after its file, and yesterday's forecast-03-10.csv is today's forecast-03-11.csv."""
-    named, undated = _tables(query), partial(re.sub, r"\d+", "0")
-    for name in named - database.views.keys():
-        heirs = [other for other in database.views.keys() - named if undated(other) == undated(name)]
-        rivals = [other for other in named if undated(other) == undated(name)]
-        for table in query.find_all(exp.Table) if len(heirs) == len(rivals) == 1 else ():
-            if table.name.lower() == name:
-                table.set("alias", exp.TableAlias(this=exp.to_identifier(table.alias_or_name)))
-                table.set("this", exp.to_identifier(heirs[0]))
 
 
 def _made_strict(query: exp.Select) -> exp.Select:

@@ -65,6 +65,8 @@ def _table_view(parts: list[tuple[Document, Table]], zone: tzinfo | None) -> Vie
 
     is_one_file = all(table.source == first.source for table in tables)
     name = path.stem if is_one_file else path.parent.name or path.stem
+    # Without its date, a file that is exported each day keeps its name, and the rules that query it.
+    name = " ".join(word for word in column_names.field_words(name) if not any(map(str.isdigit, word))) or name
     about = labels[0] if not added else "; ".join([f"{len(tables)} tables like {first.source}", *shared])
     columns = unique_names([*added, *(sql_name(column) for column in first.columns[:_MOST_COLUMNS])])
     # A heading may give a unit or a scale that its name has lost.

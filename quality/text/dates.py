@@ -98,7 +98,10 @@ _NAME_WORDS = frozenset(words(" ".join([*WEEKDAYS, *RELATIVE_DAYS, *MONTHS, "noo
     "last",
 }
 _BEFORE_DATE = re.compile(r"\.?,? (?:\(|the |den |der |le |el )?|\. ")
-_LEADS_TO_DATE = re.compile(r"\b(?:on|by|until|due|from|since|before|after|am|bis|zum|through|as of)\W{1,2}$", re.I)
+_LEADS_TO_DATE = {
+    "/": {*WEEKDAYS, "on", "by", "until", "due", "from", "since", "before", "after", "through"},
+    ".": {*WEEKDAYS, "am", "bis", "zum"},
+}
 _LEADS_TO_MONTH = re.compile(r"\b(?:in|by|until|from|since|of|for|to|and|last|next|this|early|late|mid|im)\W$", re.I)
 _YEAR_AFTER = re.compile(rf",? (?:of )?({_YEAR}){_NO_UNIT}")
 _DIGIT = re.compile(r"\d")
@@ -148,8 +151,8 @@ def _calendar_dates(match: re.Match[str], text: str) -> list[DateMention]:
     year = year + 2000 if year is not None and year < 100 else year
     if parts.get("a"):
         before = text[max(0, match.start() - 12) : match.start()]
-        # Alone, 3/4 is as likely a fraction or a rating.
-        if parts.get("short") and not (_LEADS_TO_DATE.search(before) or set(words(before)[-1:]) & WEEKDAYS.keys()):
+        # Alone, 3/4 is as likely a fraction or a rating, and 2.08. a figure that ends its sentence.
+        if parts.get("short") and _LEADS_TO_DATE[parts["short"]].isdisjoint(words(before)[-1:]):
             return []
         first, second = int(parts["a"]), int(parts["b"])
         readings = [(second, first)] if "." in match[0] else [(first, second), (second, first)]

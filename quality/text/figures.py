@@ -56,12 +56,18 @@ class Figure:
 
     def bounds(self) -> tuple[Decimal, Decimal]:
         size = abs(self.value)
-        return (size, size) if self.form in ("year", "id", "ordinal") else _bounds(size, self.step, self.hedge)
+        return (
+            (size, size)
+            if self.form in ("id", "ordinal")
+            else _bounds(size, self.step, self.hedge, self.form == "year")
+        )
 
 
 @lru_cache(maxsize=4096)
-def _bounds(size: Decimal, step: Decimal, hedge: str) -> tuple[Decimal, Decimal]:
+def _bounds(size: Decimal, step: Decimal, hedge: str, may_be_a_year: bool) -> tuple[Decimal, Decimal]:
     slack = step / 2
+    if may_be_a_year and not hedge:
+        return size - slack, size + slack
     # 7,500 may be exact, or rounded to the hundred.
     roundness = max(step, ONE.scaleb(int(size.normalize().as_tuple().exponent))) if size else step
     if size >= 1000 and step >= 1:
@@ -76,7 +82,7 @@ def _bounds(size: Decimal, step: Decimal, hedge: str) -> tuple[Decimal, Decimal]
 
 _SIGNS = (
     any_of(sign for sign in known.CURRENCIES if len(sign) <= 3)
-    + r"|(?-i:R(?=\d+(?:[.,\u202f]\d| ?[mb])|\d{3})|[A-Z](?=\d[\d,.]*(?:bn|m)\b|\d{1,3},\d{3}))"
+    + r"|(?-i:R(?=\d+(?:[.,\u202f]\d| ?(?:m|bn?|million|billion)\b)|\d{3})|[A-Z](?=\d[\d,.]*(?:bn|m)\b|\d{1,3},\d{3}))"
 )
 _UNITS = any_of([*known.PERCENT, *known.POINTS, *known.BASIS_POINTS, *known.CURRENCIES, *known.SMALL_COINS, "x", "×"])
 _LETTER = "A-Za-zÀ-ÖØ-öø-ÿ"
@@ -96,7 +102,7 @@ _SPACED = re.compile(r"(?<![\d.,])(?<!\d )[1-9]\d{0,2}(?: \d{3})+(?![\d%]| \d|\.
 _SPELT = re.compile(
     rf"\b(?:(?P<top>{_NUMBER_WORD}|\d\d?) (?:[a-z]+s (?=in (?:ten|five|four|three)\b(?! \w+s\b)))?(?:in|out of) "
     rf"(?:every )?(?P<bottom>{_NUMBER_WORD}|10)\b(?![-:.,]\w)"
-    rf"|(?:(?P<count>{_NUMBER_WORD}|an?)[ -](?P<part>{any_of(known.FRACTION_PARTS)})s?|half)"
+    rf"|(?:(?P<count>{_NUMBER_WORD}(?![ -]half)|one|an?)[ -](?P<part>{any_of(known.FRACTION_PARTS)})s?|half)"
     rf"(?P<whole> (?:of )?an? (?:million|billion|percentage point|point|percent|hour|dozen))?\b"
     rf"|(?P<multiple>{any_of(known.MULTIPLES)})\b(?!-)"
     rf"|(?P<words>(?:{_NUMBER_WORD}|a(?= (?:hundred|thousand|million|billion|dozen)))"

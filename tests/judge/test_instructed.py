@@ -74,6 +74,20 @@ def test_a_query_that_disagrees_may_be_mended(judged):
     assert verdict.badge == "green"
 
 
+def test_sums_may_share_a_selection(judged):
+    answer = {"sums": ["s=select * from orders where region='South'", "1:select count(*),sum(amount) from s"]}
+    verdict, _ = judged(f"The South placed 100 orders, worth ${SOUTH:,}.", orders(), answer)
+    assert verdict.badge == "green"
+    assert verdict.claims[0].evidence[0].arithmetic == "number of rows in orders where region is South = 100"
+    assert verdict.claims[0].evidence[1].place == "line 2"
+
+
+def test_a_move_must_go_the_way_of_its_query(judged):
+    answer = {"sums": ["1:select sum(region='South') - sum(region='North') from orders"]}
+    assert judged("Against the North, the South fell 200 short.", orders(), answer)[0].badge == "green"
+    assert judged("Against the North, the South is up 200.", orders(), answer)[0].badge == "yellow"
+
+
 def test_a_disagreement_that_is_left_standing_is_a_doubt(judged):
     verdict, _ = judged("Southern orders came to $12,900.", orders(), {"sums": [f"1:{SOUTH_QUERY}"]})
     assert (verdict.badge, verdict.findings, verdict.headline) == ("yellow", [], "Something looks wrong")

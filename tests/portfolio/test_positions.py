@@ -138,3 +138,8 @@ def test_a_split_may_be_named_in_a_heading_and_its_ratio_given_below():
         "notice.txt": "Stock split: KRWD\n\nOur reference is 03/10.\n\nThe ratio is 3-for-1.\n",
     }
     assert portfolio_of(files).holdings[0].change_pct == 2
+
+
+def test_the_rate_of_a_savings_plan_is_no_price():
+    plan = {"plan.csv": "As of,2026-03-11 05:00\nSymbol,Rate (USD),Interval\nAVRN,400,monthly\nBLDK,75,monthly\n"}
+    assert [holding.price for holding in portfolio_of(CLOSES | plan).holdings] == [52, 29]

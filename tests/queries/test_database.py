@@ -29,6 +29,10 @@ def test_cells_are_typed_and_times_are_the_readers(orders):
     assert orders.run("select * from orders limit 1").rows == [["0000", "South", 1000.0, "2026-03-10 10:00"]]
 
 
+def test_a_daily_export_keeps_its_tables_name(tmp_path):
+    assert "orders" in database(tmp_path / "in", {"orders_2026-03-11_0600.csv": ORDERS}).views
+
+
 def test_a_result_has_its_arithmetic_and_rows(orders):
     result = orders.run("select sum(amount) from orders where region = 'south'")
     assert result.working().arithmetic == "sum of amount in orders where region is south = 54,900"

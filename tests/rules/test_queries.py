@@ -134,7 +134,7 @@ def test_text_among_numbers_or_dates_is_not_summed_or_ranked(tmp_path, query, un
 
 
 def test_a_query_follows_a_file_that_is_named_by_its_day(tmp_path):
-    query = "select town from winds_2026_03_02 where winds_2026_03_02.wind_kph > 60"
+    query = "select town from winds where wind_kph > 60"
     assert labels(tested(tmp_path, query, {"winds-2026-03-11.csv": WINDS})[1].matched) == ["Skerry"]
 
 

@@ -77,3 +77,8 @@ def test_tables_in_text(content):
 
 def test_two_spaces_after_a_full_stop_make_no_table():
     assert not one("n.txt", "It rained.  We stayed in.\nIt cleared.  We left.\n").tables
+
+
+def test_a_log_is_as_new_as_its_newest_line():
+    [log] = read("gate.txt", "GATE LOG\n[13/03/2026, 9:42 am] Opened.\n[14/03/2026, 4:05 pm] Shut for repairs.\n")
+    assert str(log.published) == "2026-03-14 16:05:00"

@@ -50,6 +50,10 @@ def test_versions_and_references_are_ids(text):
     assert only(f"see {text} now").form == "id"
 
 
+def test_a_figure_that_ends_a_sentence_is_no_date():
+    assert only("Waste is down from 2.08.").value == Decimal("2.08")
+
+
 def test_both_ends_of_a_range_take_its_unit():
     assert [(f.value, f.unit) for f in find_figures("$2 to $3 million, or 4-6%")] == [
         (2_000_000, "money"),

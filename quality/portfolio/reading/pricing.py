@@ -12,6 +12,7 @@ from qualitygate.portfolio.reading.headers import PENCE
 from qualitygate.portfolio.reading.registry import Draft
 from qualitygate.portfolio.reading.sheets import Sheet, cell_amount, cell_number
 from qualitygate.portfolio.symbols import coin_names
+from qualitygate.sources.columns import field_words
 from qualitygate.sources.model import Stamp
 from qualitygate.sources.stamps import day_of
 
@@ -62,7 +63,7 @@ def read_prices(draft: Draft) -> None:
         if "split" in sheet.fields or "side" in sheet.fields or _is_about_splits(sheet):
             _read_splits(holding, sheet, rows)
         column, table = sheet.fields.get("price", sheet.fields.get("fx") if holding.kind == "fx" else None), sheet.table
-        for row in rows if column is not None else ():
+        for row in rows if column is not None and not _is_outranked(draft, sheet) else ():
             assert column is not None
             close, stamp = cell_number(table.rows[row][column], table.decimal_comma), sheet.stamps[row]
             if close is None or (not close and holding.kind != "rate"):
@@ -91,6 +92,16 @@ def read_prices(draft: Draft) -> None:
         for name in _OF_THE_DAY:
             if amount := sheet.amount(row, name):
                 holding.amounts.setdefault(name, amount)
+
+
+def _is_outranked(draft: Draft, sheet: Sheet) -> bool:
+    """A share's "rate" may be a fee or an instalment, so it counts as its price only where no table has another."""
+
+    def is_a_rate(each: Sheet) -> bool:
+        return "rate" in field_words(each.table.columns[each.fields["price"]])
+
+    priced = [each for each in draft.rows if "price" in each.fields]
+    return draft.holding.kind == "security" and sheet in priced and is_a_rate(sheet) and not all(map(is_a_rate, priced))
 
 
 def _read_quote_unit(draft: Draft, sheet: Sheet, row: int) -> None:
