@@ -48,3 +48,8 @@ def test_a_range_of_times_is_two_times_and_no_offset():
         ((time(9),), None),
         ((time(10, 30), time(22, 30)), None),
     ]
+
+
+@pytest.mark.parametrize(("text", "count"), [("Due on Sat.", 1), ("The Sun reports it.", 0), ("She sat down.", 0)])
+def test_a_short_weekday_that_is_also_a_word_needs_a_lead(text, count):
+    assert len(find_dates(text)) == count
