@@ -222,7 +222,7 @@ def _named(match: re.Match[str], text: str, found: dict[int, DateMention]) -> Da
             del found[dated.start]
             return replace(dated, start=start, text=text[start : dated.end], weekday=WEEKDAYS[name])
         is_led = not _LEADS_TO_DATE["/"].isdisjoint(words(before)[-1:])
-    is_word = name in ("sat", "sun", "wed", "mon") and not (match[0].istitle() and is_led)
+        is_word = name in ("sat", "sun", "wed", "mon") and not (match[0].istitle() and is_led)
         return None if is_word else DateMention(start, end, match[0], "weekday", weekday=WEEKDAYS[name])
     if name not in MONTHS:
         return None
