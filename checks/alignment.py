@@ -191,8 +191,8 @@ class Alignment:
 
     def _outweighs(self, claim: Claim, own: Document, around: Document) -> bool:
         """Whether a sentence has enough that only `own` holds to be about it, and not its block's document."""
-        only, marked = claim.stems & self.stems_of(own) - self.stems_of(around) - _CALENDAR, _distinctive(claim.text)
-        return own is around or len(only) + len(only & marked) >= 4
+        only = (claim.stems & self.stems_of(own)) - self.stems_of(around) - _CALENDAR
+        return own is around or len(only) + len(only & _distinctive(claim.text)) >= 4
 
     @cached_property
     def _uses(self) -> dict[object, list[Block]]:
@@ -208,8 +208,9 @@ class Alignment:
                     used.append(own)
                 # One sentence can round up several items.
                 for other, _ in ranking[1:]:
-                    rest = frozenset().union(*(self.stems_of(document) for document in [*used, ranking[0][0]]))
-                    only = claim.stems & self.stems_of(other) - rest - _CALENDAR
+                    only = (claim.stems & self.stems_of(other)) - _CALENDAR
+                    for document in [*dict.fromkeys(used), ranking[0][0]]:
+                        only -= self.stems_of(document)
                     if len(only) >= 2 and len(only) + len(only & _distinctive(claim.text)) >= 4:
                         used += [ranking[0][0], other]
             for identity in dict.fromkeys(map(_identity, used)):

@@ -8,12 +8,15 @@ from qualitygate.checks.freshness.roles import date_of
 from qualitygate.checks.freshness.survey import AGE_LIMITS, PERIODS_ALLOWED, Survey, spelt_day
 from qualitygate.portfolio.build import stated_exchange
 from qualitygate.sources import columns
+from qualitygate.sources.dating import date_column
 from qualitygate.sources.model import Document, Stamp
-from qualitygate.sources.stamps import day_of, find_stamps, newest
+from qualitygate.sources.stamps import day_of, find_stamps, newest, parse_stamps
 
 _NEWS_COLUMNS = frozenset({"title", "headline", "url", "link"})
 _SATURDAY = 5
 _DAYS_THAT_SPAN_A_WEEKEND = 6
+_END_ROWS = 200
+"""Dates to come are looked for in this many rows at each end of a table."""
 _LEAST_PAST_ROWS = 8
 """Beside this many days in the past, one row in the future is a slip and does not make a schedule."""
 
@@ -32,9 +35,28 @@ def check_data(survey: Survey, documents: list[Document]) -> None:
             survey.note(f"{document.source} lists dates to come, so it was taken for a forecast or a schedule")
         elif any(survey.reliance.shows_date(claim, [day_of(stamp)]) for claim in claims):
             survey.count(survey.case.moment(stamp))
+        elif _may_be_a_quiet_register(survey, document, stamp):
+            survey.leave_unchecked(
+                f"the age of {document.source} was not settled: its last entry is of {spelt_day(stamp)}, "
+                "but it lists dates to come; set its `max_age` or `role`"
+            )
         else:
             span = claims[0].block.span if claims else None
             survey.check_age("data", document.label, stamp, _limit(survey, document), document.evidence, span)
+
+
+def _may_be_a_quiet_register(survey: Survey, document: Document, last: Stamp) -> bool:
+    """An up-to-date list of bookings or invoices has no new row on a day when none was made."""
+    facts, limit = survey.facts(document), _limit(survey, document) or AGE_LIMITS["data"]
+    if facts.role or facts.max_age is not None or survey.age(survey.case.moment(last)) <= limit:
+        return False
+    return any(
+        stamp and survey.is_in_future(stamp, survey.case.moment(stamp))
+        for table in document.tables
+        for index, column in enumerate(zip(*table.rows[:_END_ROWS], *table.rows[-_END_ROWS:], strict=True))
+        if index != date_column(table)
+        for stamp in parse_stamps(column, table.day_first)
+    )
 
 
 def _series_of(document: Document) -> object:

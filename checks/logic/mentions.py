@@ -1,6 +1,6 @@
 """Where a report speaks of a holding, a message or an article, and how sure code can be of that."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -88,9 +88,10 @@ class Mentions:
         return self._claims_with.keys().isdisjoint(telling)
 
     def _shares_no_title(self, title: str) -> bool:
-        """Whether no claim has half of its words, as one about the same thread or story would."""
+        """Whether no claim has two of its words, as one about the same thread or a later story would."""
         wanted = frozenset(stems(title))
-        return not any(len(wanted & claim.stems) * 2 >= len(wanted) for claim in self._case.report.claims)
+        shared = Counter(claim for stem in wanted for claim in self._claims_with.get(stem, []))
+        return not any(count > 1 or len(wanted) <= 2 for count in shared.values())
 
     @cached_property
     def _claims_with(self) -> dict[str, list[Claim]]:

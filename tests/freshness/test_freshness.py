@@ -285,6 +285,13 @@ def test_a_weekend_does_not_age_a_series_of_working_days():
     assert faults("Visitors reached 417.", files, kind="general", now="2026-03-10T06:00-04:00")
 
 
+@pytest.mark.parametrize(("arrives", "is_open"), [("2026-03-20", True), ("2026-03-06", False)])
+def test_a_register_with_dates_to_come_may_only_have_had_a_quiet_day(arrives, is_open):
+    files = {"stays.csv": f"Date,Guest,Arrives,Total\n2026-03-02,Orla,2026-03-05,90\n2026-03-04,Bram,{arrives},417\n"}
+    result = freshness("Bram owes 417.", files, kind="general")
+    assert (bool(result.unchecked), bool(result.stale_items)) == (is_open, not is_open)
+
+
 def test_an_invoice_is_not_held_to_an_exchange():
     files = {"bill.csv": "Date,Description,Qty,Price\n2026-03-04,Printer paper,3,4.50\n2026-03-04,Black ink,1,30\n"}
     assert faults("Printer paper cost $4.50.", files) == [("data", "WARNING")]

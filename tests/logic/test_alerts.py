@@ -127,6 +127,13 @@ def test_rules_on_articles_ignore_old_entries(tmp_path, then, report, expected):
     assert codes(audit(tmp_path, report, STRIKES.format(then), {"feed.rss": FEED})) == expected
 
 
+def test_an_article_that_a_later_one_replaced_is_not_surely_left_out(tmp_path):
+    titles = ["Varnmouth harbour pilots call two-day strike", "Varnmouth strike is moved to April"]
+    items = "".join(f"<item><title>{title}</title><pubDate>2026-03-11T01:00Z</pubDate></item>" for title in titles)
+    feed = f"<rss version='2.0'><channel><title>Wire</title>{items}</channel></rss>"
+    assert codes(audit(tmp_path, "Varnmouth strike put off.", STRIKES.format("mention"), {"feed.rss": feed})) == []
+
+
 def test_an_empty_feed_or_mailbox_leaves_no_rule_unchecked(tmp_path):
     rules = STRIKES.format("alert") + STRIKES.format("P0").replace("article", "message").replace("title", "subject")
     sources = {"feed.rss": FEED.partition("<item>")[0] + "</channel></rss>", "inbox.mbox": ""}
