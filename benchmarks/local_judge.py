@@ -18,7 +18,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-MORNINGS = Path(__file__).resolve().parents[2] / "shared/mornings"
+MORNINGS = Path(__file__).parent / "mornings"
 Pair = tuple[str, str]
 
 
@@ -67,7 +67,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=MORNINGS)
     parser.add_argument("--mornings", type=int, default=6, help="how many, spread evenly over the clean ones")
     args = parser.parse_args()
-    clean = [path.parent for path in sorted(args.data.glob("*/clean.*")) if path.is_file()]
+    clean = [path.parent for path in sorted(args.data.glob("*/clean-a.*")) if path.is_file()]
     if not clean:
         sys.exit(f"skipped: there are no mornings in {args.data}")
     folders = clean[:: max(1, len(clean) // args.mornings)][: args.mornings]

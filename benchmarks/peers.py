@@ -4,7 +4,7 @@
     uv pip install --python ../peers ragas==0.4.3 deepeval==4.3.1 "langchain-community<0.4" anthropic
     uv run benchmarks/peers.py ../peers/bin/python [MORNING...]
 
-A MORNING is a folder with `case.json`, `clean.md`, `rules.toml` and `sources/`. The server gives each tool a brief
+A MORNING is a folder with `case.json`, `clean-a.md`, `rules.toml` and `sources/`. The server gives each tool a brief
 answer in that tool's own form, finding no fault, after a delay that grows with the answer's length. So this measures
 requests, characters and waiting; it says nothing of accuracy, and leaves out any model's thinking.
 """
@@ -154,7 +154,7 @@ def show(title: str, tallies: dict[str, list[Tally]]) -> None:
 def morning(folder: Path) -> Job:
     case = json.loads((folder / "case.json").read_bytes())
     options = {key: case[key] for key in ("kind", "now", "timezone")} | {"rules": folder / "rules.toml"}
-    return Job(next(folder.glob("clean.*")), folder / "sources", options)
+    return Job(next(folder.glob("clean*")), folder / "sources", options)
 
 
 def main() -> None:
