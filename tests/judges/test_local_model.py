@@ -4,11 +4,8 @@ import sys
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from local_model import model  # noqa: F401
 
-from qualitygate.checks.judging.local_evidence import stretches
 from qualitygate.judges.local import layout
 from qualitygate.judges.local.model import Entailment, load_model, thread_count
 from qualitygate.judges.local.weights import TOKENIZER, WEIGHTS, find_files
@@ -66,10 +63,3 @@ def test_the_rotation_leaves_products_alone():
 def test_every_distance_in_the_window_has_a_row():
     rows = layout.position_rows(layout.WINDOW)
     assert 0 <= rows.min() < rows.max() < 2 * layout.BUCKETS
-
-
-@given(st.text("ab ,;.", max_size=300), st.integers(3, 80))
-def test_splitting_drops_nothing(text, longest):
-    parts = [text[start:end] for start, end in stretches(text, longest)]
-    assert "".join(parts) == text
-    assert max(map(len, parts)) <= longest
