@@ -32,13 +32,18 @@ def check_news(survey: Survey, documents: list[Document]) -> None:
     undated: dict[Document, Span] = {}
     for (copies, stamp), claims in zip(doubtful, uses, strict=True):
         document = copies[0]
-        claim = _presenting_as_new(survey, document, stamp, claims, is_alone=not current)
-        if claim and stamp:
-            survey.check_age(
-                "news", document.label, stamp, survey.facts(document).max_age, document.evidence, claim.span
+        if not (hiding := _hiding_its_age(survey, document, stamp, claims)):
+            continue
+        if stamp:
+            limit = survey.facts(document).max_age
+            survey.check_age("news", document.label, stamp, limit, document.evidence, hiding[0].span)
+        elif _is_news(survey, document, is_alone=not current):
+            undated[document] = hiding[0].span
+        elif case.settings.kind in ("research", "general") and any(_AS_NEWS.search(claim.text) for claim in hiding):
+            # "Today" may as well be the day of an event as the age of the note.
+            survey.leave_unchecked(
+                f"the age of {document.source} was not settled: it has no full date, and may be news"
             )
-        elif claim:
-            undated[document] = claim.span
     survey.flag_undated(undated)
 
 
@@ -65,10 +70,8 @@ def _is_fresh(survey: Survey, document: Document, stamp: Stamp, last_session: da
     return survey.age(survey.case.moment(stamp)) <= (AGE_LIMITS["news"] if limit is None else limit)
 
 
-def _presenting_as_new(
-    survey: Survey, document: Document, stamp: Stamp | None, claims: list[Claim], *, is_alone: bool
-) -> Claim | None:
-    """The first of the claims that rest on an old or undated item and hide its age."""
+def _hiding_its_age(survey: Survey, document: Document, stamp: Stamp | None, claims: list[Claim]) -> list[Claim]:
+    """Those of the claims on an old or undated item that present it as new."""
     case, reliance = survey.case, survey.reliance
     days = {day_of(stamp)} if stamp else set()
     if isinstance(stamp, datetime):
@@ -78,8 +81,10 @@ def _presenting_as_new(
     if claims and not hiding:
         survey.count(None)
         survey.note(f"{document.label} is old or undated, and the report gives it as background")
-    # An undated note is news only by its place in a briefing, or by the report's own words.
-    is_news = bool(stamp) or document.kind == "article" or survey.facts(document).role == "news"
-    is_news |= case.settings.kind == "research" and bool(document.title or document.url or is_alone)
-    may_be_news = case.settings.kind in ("research", "general")
-    return next((claim for claim in hiding if is_news or (may_be_news and _AS_NEWS.search(claim.text))), None)
+    return hiding
+
+
+def _is_news(survey: Survey, document: Document, *, is_alone: bool) -> bool:
+    """An undated note is surely news only by its place in a briefing."""
+    is_briefed = survey.case.settings.kind == "research" and bool(document.title or document.url or is_alone)
+    return is_briefed or document.kind == "article" or survey.facts(document).role == "news"

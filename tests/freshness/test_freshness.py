@@ -292,6 +292,12 @@ def test_a_register_with_dates_to_come_may_only_have_had_a_quiet_day(arrives, is
     assert (bool(result.unchecked), bool(result.stale_items)) == (is_open, not is_open)
 
 
+@pytest.mark.parametrize(("when", "is_open"), [(" overnight", True), ("", False)])
+def test_an_undated_note_is_never_flagged_on_the_reports_wording_alone(when, is_open):
+    result = freshness(STRIKE.replace(" after", f"{when} after"), {"log.txt": STRIKE}, kind="general")
+    assert (bool(result.unchecked), result.stale_items) == (is_open, [])
+
+
 def test_an_invoice_is_not_held_to_an_exchange():
     files = {"bill.csv": "Date,Description,Qty,Price\n2026-03-04,Printer paper,3,4.50\n2026-03-04,Black ink,1,30\n"}
     assert faults("Printer paper cost $4.50.", files) == [("data", "WARNING")]
