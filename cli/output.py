@@ -51,7 +51,8 @@ def print_verdict(verdict: Verdict) -> None:
                 f"  {finding.severity} {_said(finding)}  [{', '.join(map(str, marks))}]",
                 f"    → {finding.truth}",
             ]
-            lines += [f"      {proof}" for proof in map(_proof, finding.evidence[:3]) if proof not in finding.truth]
+            further = [item for item in finding.evidence if item.arithmetic != finding.truth]
+            lines += [f"      {proof}" for proof in map(_proof, further[:3]) if proof not in finding.truth]
         lines += [f"  note: {note}" for note in result.notes]
     for doubt in verdict.doubts[:_MOST_DOUBTS]:
         lines += [f"  DOUBT {doubt.said or 'something may be left out'}", f"    ? {doubt.why}"]

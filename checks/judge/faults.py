@@ -109,7 +109,7 @@ class FaultCheck:
                 shared
                 | {"claim": claim.said, "source_says": says or " ".join(quotes[:1]), "severity": self._severity()}
             )
-        description = f"{claim.text[self._start : self._end]} is wrong." if fault.kind == "math" else self._right
+        description = f"“{claim.text[self._start : self._end]}” is wrong." if fault.kind == "math" else self._right
         issue = {"type": _TYPES.get(fault.kind, "CONTRADICTION"), "description": description, "agent_said": claim.said}
         severity = "CRITICAL" if fault.kind == "threshold" else self._severity()
         correct = working if fault.kind == "math" and working else self._right or working

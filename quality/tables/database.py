@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from qualitygate.tables.query import Query
 
 _ROWS_SHOWN = 5
+_MOST_CELLS_SHOWN = 10
 _WORD = re.compile(r"\w+")
 _STATEMENT = re.compile(r"\s*(?:select|with)\b", re.I)
 
@@ -112,11 +113,20 @@ class QueryResult:
         found = []
         for view, read in self.rows_read.items():
             rows = ([at for at in read if names.issubset(view.rows[at])] if names else []) or read
-            found += [item for at in rows[:_ROWS_SHOWN] for item in view.evidence(at, None)]
+            found += [item for at in rows[:_ROWS_SHOWN] for item in self._row_evidence(view, at)]
             if (more := len(rows) - _ROWS_SHOWN) > 0:
                 count = f"at least {more:,}" if len(read) >= MAX_RESULT_ROWS else f"{more:,}"
                 found.append(Evidence(source=view.name, quote=f"and {count} more row{'s' * (more > 1)}"))
         return found
+
+    def _row_evidence(self, view: View, row: int) -> list[Evidence]:
+        """Of a wide row, only its first cell and those that the query names."""
+        whole, named = view.evidence(row, None), set(_WORD.findall(self.sql.lower()))
+        if len(view.columns) <= _MOST_CELLS_SHOWN or len(whole) != 1 or named.isdisjoint(view.columns):
+            return whole
+        cells = zip(view.columns, view.rows[row], strict=True)
+        shown = (f"{name}: {readable(value)}" for name, value in cells if name in named or name == view.columns[0])
+        return [whole[0].model_copy(update={"quote": "; ".join(shown)})]
 
 
 def readable(value: SqlValue) -> str:

@@ -40,6 +40,12 @@ def test_a_result_has_its_arithmetic_and_rows(orders):
     assert result.evidence()[-1].quote == "and 45 more rows"
 
 
+def test_a_wide_row_shows_only_the_cells_that_the_query_names(tmp_path):
+    wide = "shop," + ",".join(f"week{n}" for n in range(12)) + "\nOban," + ",".join(map(str, range(40, 52)))
+    result = database(tmp_path / "in", {"takings.csv": wide}).run("select sum(week3) from takings")
+    assert result.evidence()[0].quote == "shop: Oban; week3: 43"
+
+
 def test_each_group_shows_its_own_rows(orders):
     result = orders.run("select region, count(*) from orders group by 1 order by 1 desc")
     assert all("North" in item.quote for item in result.evidence(1)[:-1])
