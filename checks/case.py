@@ -79,8 +79,9 @@ class Case:
         return stamp if stamp.tzinfo else stamp.replace(tzinfo=self.now.tzinfo)
 
     def day_of(self, document: Document) -> date:
-        """The day on which it was written, by which its "tomorrow" is read. Today where it has no date."""
-        return self.moment(document.published).astimezone(self.now.tzinfo).date() if document.published else self.today
+        """The writer's own day, by which its "tomorrow" is read. A time in UTC is a server's, and tells no place."""
+        moment = self.moment(document.published) if document.published else self.now
+        return (moment if moment.utcoffset() else moment.astimezone(self.now.tzinfo)).date()
 
     def age_hours(self, stamp: Stamp) -> float:
         return (self.now.timestamp() - self.moment(stamp).timestamp()) / 3600

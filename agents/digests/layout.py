@@ -60,12 +60,11 @@ def excerpt(case: Case, document: Document, prefer: re.Pattern[str] | None = Non
 
 def as_of_today(case: Case, document: Document, text: str) -> str:
     """Yesterday's "tomorrow" would mislead this morning, so the day that it meant takes its place, in brackets."""
-    stamp = document.published
-    if not stamp or case.moment(stamp).astimezone(case.now.tzinfo).date() == case.today:
+    if (written := case.day_of(document)) == case.today:
         return text
     for mention in reversed(find_dates(text)):
         if mention.kind == "relative":
-            day = mention.days(case.moment(stamp).date())[0]
+            day = mention.days(written)[0]
             text = f"{text[: mention.start]}[{day:%A} {day.day} {day:%B}]{text[mention.end :]}"
     return text
 

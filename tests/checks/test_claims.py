@@ -136,6 +136,13 @@ def test_yesterdays_tomorrow_is_not_confirmed(tmp_path):
     assert read(tmp_path, "The lock reopens today.", note).badge == "green"
 
 
+@pytest.mark.parametrize(("written", "day"), [("22:30-07:00", "today"), ("01:30+00:00", "yesterday")])
+def test_tomorrow_is_the_writers_unless_the_time_is_a_servers(tmp_path, written, day):
+    note = {"note.md": f"---\npublished: 2026-03-10T{written}\n---\nThe lock reopens tomorrow."}
+    assert not read(tmp_path, f"The lock reopens {day}.", note).doubts
+    assert read(tmp_path, "The lock reopens tomorrow.", note).doubts
+
+
 def test_a_slight_miss_is_minor_unless_a_rule_turns_on_it(tmp_path):
     assert check(tmp_path, "The fare is $12.50.", LOG).findings[0].severity == "MINOR"
     rule = '[[rule]]\nsay = "Tell me if the fare passes $12.45"'
