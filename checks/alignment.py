@@ -83,20 +83,8 @@ class Alignment:
             self._covers[claim] = self._cover(claim)
         return self._covers[claim][:limit]
 
-    def best_for(self, found: frozenset[str]) -> Document | None:
-        """The one document that some of the report's words are clearly about."""
-        return self._clear(self._scores(found, frozenset(), []), len(found))
-
-    @staticmethod
-    def is_long(table: Table) -> bool:
-        return len(table.rows) > _LONG_TABLE
-
     def owner(self, passage: Passage) -> Document:
         return self._owners[passage]
-
-    def passages_of(self, document: Document) -> list[Passage]:
-        """Its passages, its sender or byline, and the rows of its tables (of a long table, those of interest)."""
-        return self._passages[document]
 
     def neighbours(self, passage: Passage) -> list[Passage]:
         """The sentences just before and after it. A table's row has none."""

@@ -155,8 +155,10 @@ def _stands_alone(case: Case, claim: Claim, original: Original) -> bool:
     document, position = original.document, original.position
     if _QUOTE_MARK.search(original.text) and not _QUOTE_MARK.search(claim.text):
         return False
-    is_settled = position < 0 or not (is_qualified(document, position) or later_replies(case, document))
-    return is_settled and (position < 0 or has_same_subject(case, claim, document, position))
+    if position < 0:
+        return True
+    is_settled = not (is_qualified(document, position) or later_replies(case, document))
+    return is_settled and has_same_subject(case, claim, document, position)
 
 
 def _differ(part: Figure | DateMention, given: Figure | DateMention, said: Sentence, source: Sentence) -> bool:

@@ -11,6 +11,7 @@ from qualitygate.sources import columns
 from qualitygate.sources.dating import date_column
 from qualitygate.sources.model import Document, Stamp
 from qualitygate.sources.stamps import day_of, find_stamps, newest, parse_stamps
+from qualitygate.verdict import Span
 
 _NEWS_COLUMNS = frozenset({"title", "headline", "url", "link"})
 _SATURDAY = 5
@@ -31,27 +32,30 @@ def check_data(survey: Survey, documents: list[Document]) -> None:
         if not dated or not (claims or survey.facts(parts[0]).role or len(survey.case.documents) == 1):
             continue
         stamp, document = max(dated, key=lambda entry: survey.case.moment(entry[0]))
-        if survey.is_in_future(stamp, survey.case.moment(stamp)):
+        if survey.is_in_future(stamp):
             survey.note(f"{document.source} lists dates to come, so it was taken for a forecast or a schedule")
         elif any(survey.reliance.shows_date(claim, [day_of(stamp)]) for claim in claims):
             survey.count(survey.case.moment(stamp))
-        elif _may_be_a_quiet_register(survey, document, stamp):
-            survey.leave_unchecked(
-                f"the age of {document.source} was not settled: its last entry is of {spelt_day(stamp)}, "
-                "but it lists dates to come; set its `max_age` or `role`"
-            )
         else:
-            span = claims[0].block.span if claims else None
-            survey.check_age("data", document.label, stamp, _limit(survey, document), document.evidence, span)
+            _check_age(survey, document, stamp, claims[0].block.span if claims else None)
 
 
-def _may_be_a_quiet_register(survey: Survey, document: Document, last: Stamp) -> bool:
+def _check_age(survey: Survey, document: Document, last: Stamp, span: Span | None) -> None:
+    facts, limit = survey.facts(document), _limit(survey, document)
+    is_old = survey.age(survey.case.moment(last)) > (limit or AGE_LIMITS["data"])
+    if is_old and not facts.role and facts.max_age is None and _may_be_a_quiet_register(survey, document):
+        survey.leave_unchecked(
+            f"the age of {document.source} was not settled: its last entry is of {spelt_day(last)}, "
+            "but it lists dates to come; set its `max_age` or `role`"
+        )
+    else:
+        survey.check_age("data", document.label, last, limit, document.evidence, span)
+
+
+def _may_be_a_quiet_register(survey: Survey, document: Document) -> bool:
     """An up-to-date list of bookings or invoices has no new row on a day when none was made."""
-    facts, limit = survey.facts(document), _limit(survey, document) or AGE_LIMITS["data"]
-    if facts.role or facts.max_age is not None or survey.age(survey.case.moment(last)) <= limit:
-        return False
     return any(
-        stamp and survey.is_in_future(stamp, survey.case.moment(stamp))
+        stamp and survey.is_in_future(stamp)
         for table in document.tables
         for index, column in enumerate(zip(*table.rows[:_END_ROWS], *table.rows[-_END_ROWS:], strict=True))
         if index != date_column(table)
@@ -69,10 +73,10 @@ def _series_of(document: Document) -> object:
 
 def _newest_record(survey: Survey, document: Document) -> Stamp | None:
     stamp = date_of(survey, document)
-    if not stamp or not survey.is_in_future(stamp, survey.case.moment(stamp)):
+    if not stamp or not survey.is_in_future(stamp):
         return stamp
     stamps = survey.row_times(document)
-    past = [one for one in stamps if not survey.is_in_future(one, survey.case.moment(one))]
+    past = [one for one in stamps if not survey.is_in_future(one)]
     return newest(past) if len(stamps) == len(past) + 1 > _LEAST_PAST_ROWS else stamp
 
 

@@ -25,7 +25,7 @@ def check_mail(survey: Survey, messages: list[Document]) -> None:
             boxes[survey.facts(message).max_age].append((stamp, message))
     for limit, box in boxes.items():
         # A sender's wrong clock must not freshen an old mailbox.
-        past = [entry for entry in box if not survey.is_in_future(entry[0], survey.case.moment(entry[0]))]
+        past = [entry for entry in box if not survey.is_in_future(entry[0])]
         stamp, message = max(past or box, key=lambda entry: survey.case.moment(entry[0]))
         survey.check_age("mail", "the mailbox's newest message", stamp, limit, message.evidence, None)
         survey.count(None, len(box) - 1)

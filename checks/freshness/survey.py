@@ -70,10 +70,13 @@ class Survey:
     def age(self, moment: datetime) -> timedelta:
         return timedelta(seconds=self.case.now.timestamp() - moment.timestamp())
 
-    def is_in_future(self, stamp: Stamp, moment: datetime) -> bool:
-        """A bare date may be ahead of the user's and still be today where it was written."""
+    def is_in_future(self, stamp: Stamp, moment: datetime | None = None) -> bool:
+        """A bare date may be ahead of the user's and still be today where it was written.
+
+        Give `moment` where a time without a zone is not the user's, as on an exchange.
+        """
         if isinstance(stamp, datetime):
-            return self.age(moment) < -_CLOCK_ERROR
+            return self.age(moment or self.case.moment(stamp)) < -_CLOCK_ERROR
         return stamp > max(self.case.today, (self.case.now + _FURTHEST_ZONE).date())
 
     def flag(

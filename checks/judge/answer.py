@@ -28,6 +28,11 @@ class Fault(Model):
     sql: str = ""
     right: str = ""
 
+    @property
+    def is_breach(self) -> bool:
+        """Whether it is of a kind that breaks a rule."""
+        return self.kind in ("missing", "priority", "threshold")
+
 
 class _Written(Model):
     # Faults come first, so that the judge has looked for them before it calls the rest supported.

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from qualitygate.checks.claims.assessment import NEARLY_PROVED, STRONG, ClaimFinding, as_doubt
 from qualitygate.checks.claims.evaluator import goes_the_same_way, severity_of
 from qualitygate.checks.factcheck.disputes import DISPUTED
 from qualitygate.checks.judge.answer import Fault, read_citations
-from qualitygate.checks.judge.calculations import compare
+from qualitygate.checks.judge.calculations import Agreement, compare
 from qualitygate.checks.judge.grounds import numbers_in
 from qualitygate.checks.judge.lines import PROVED, UNSEEN
 from qualitygate.checks.judge.support import Support
-from qualitygate.checks.logic.breaches import left_out, missing_alert, wrong_priority
+from qualitygate.checks.logic.breaches import left_out, wrong_priority
 from qualitygate.checks.logic.labels import read_labels
 from qualitygate.checks.logic.matching import Item, rule_evidence
 from qualitygate.checks.logic.rules import RuleResult
@@ -66,7 +67,7 @@ class FaultCheck:
     def verify(self) -> VerifiedFault | None:
         """None where it is about nothing in the report or the rules."""
         fault = self._fault
-        if (rule := self._request.rules.get(fault.rule)) and fault.kind in ("missing", "priority", "threshold"):
+        if (rule := self._request.rules.get(fault.rule)) and fault.is_breach:
             return self._breach(rule)
         if not self._claim:
             return None
@@ -84,7 +85,7 @@ class FaultCheck:
 
     def _problem(self) -> str:
         if self._result:
-            figures, comparison = self._figures(within=True), compare(self._case, self._result, [self._statement])
+            figures, comparison = self._figures(within=True), self._comparison
             is_borne_out = bool(figures) and all((self._claim, figure) in comparison.proved for figure in figures)
             is_named = not figures and bool(comparison.support) and isinstance(self._value, str)
             if not comparison.misses and (is_borne_out or is_named) and self._fault.kind in ("wrong", "math"):
@@ -167,7 +168,7 @@ class FaultCheck:
         if self._fault.kind == "priority" and (result.rule.then or "").startswith("P"):
             level = self._case.derive(read_labels)[self._claim.block].level if self._claim else None
             return wrong_priority(result.outcome, item, level)
-        return (missing_alert if result.rule.then == "alert" else left_out)(result.outcome, item)
+        return left_out(result.outcome, item)
 
     def _severity(self) -> Severity:
         figures = self._figures(within=True)
@@ -210,11 +211,15 @@ class FaultCheck:
         numbers = sorted(self._citations.claims - {self._fault.claim})
         return [claim for number in numbers for claim in self._request.shown.get(number, [])[:1]]
 
+    @cached_property
+    def _comparison(self) -> Agreement:
+        assert self._result
+        return compare(self._case, self._result, [self._statement])
+
     @property
     def _place_of_value(self) -> tuple[int, int]:
         """The first value of the result that the claim does not state."""
-        assert self._result
-        return next(iter(compare(self._case, self._result, [self._statement]).misses), (0, 0))
+        return next(iter(self._comparison.misses), (0, 0))
 
     @property
     def _value(self) -> object:

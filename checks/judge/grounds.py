@@ -10,6 +10,7 @@ from qualitygate.checks.case import Case
 from qualitygate.checks.claims.evaluator import agrees_with_number, clocks_of, falls_on, restates
 from qualitygate.checks.judge.lines import SourceLine
 from qualitygate.checks.logic.matching import rule_evidence
+from qualitygate.tables.database import as_decimal
 from qualitygate.text.claims import Claim
 from qualitygate.text.dates import DateMention, find_dates
 from qualitygate.text.figures import Figure, find_figures
@@ -103,7 +104,7 @@ class Grounds:
         if line and line.row and isinstance(part, Figure) and not line.document:
             view, row = line.row
             for column, value in enumerate(view.rows[row]):
-                if isinstance(value, float) and agrees_with_number(part, Decimal(f"{value:.13g}")):
+                if isinstance(value, float) and agrees_with_number(part, as_decimal(value)):
                     return view.evidence(row, column) or line.evidence
         return line.evidence if line else []
 

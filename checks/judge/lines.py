@@ -118,7 +118,8 @@ class SourceLines:
         for line in [*first, *(line for passage in passages for line in self._of_passage.get(passage, ()))]:
             new = {line, line.head or line} - chosen
             if (cost := sum(each.tokens for each in new)) <= room:
-                chosen, room = chosen | new if new else chosen, room - cost
+                chosen |= new
+                room -= cost
         return sorted(chosen, key=lambda line: line.number)
 
     def _add_document(self, document: Document, note: str = "") -> None:

@@ -92,15 +92,13 @@ class JudgeRequest:
         """Where the links lead, so that the judge sees one that is put under the wrong story."""
         block = claims[0].block
         urls = [url for url, _ in block.links] if claims[-1] is block.claims[-1] else []
-        found = ((url, self.sources.of_item.get(source_of_link(self.case, url))) for url in dict.fromkeys(urls))
-        return "".join(
-            f" [link to {line.number}]"
-            if line
-            else ""
-            if source_of_link(self.case, url)
-            else f" [link in no source: {as_data(url[:200])}]"
-            for url, line in found
-        )
+        return "".join(map(self._link, dict.fromkeys(urls)))
+
+    def _link(self, url: str) -> str:
+        document = source_of_link(self.case, url)
+        if line := self.sources.of_item.get(document):
+            return f" [link to {line.number}]"
+        return "" if document else f" [link in no source: {as_data(url[:200])}]"
 
     def _task(self) -> Iterator[str]:
         case = self.case

@@ -45,14 +45,14 @@ def verify(request: JudgeRequest, answer: Answer, partly_seen: set[int]) -> Veri
     checks = (FaultCheck(fault, support, sees_all=fault.claim not in partly_seen) for fault in answer.faults)
     faults = [verified for check in checks if (verified := check.verify())]
     found.failed_faults = [each for each in faults if each.problem]
-    breaches = [each for each in faults if each.fault.rule in request.rules and _is_breach(each)]
+    breaches = [each for each in faults if each.fault.rule in request.rules and each.fault.is_breach]
     by_claim: dict[int, list[VerifiedFault]] = defaultdict(list)
     for each in faults:
         by_claim[each.fault.claim] += [each] * (each not in breaches)
     for number, claims in request.asked.items():
         assessed = dict(support.assess(number, sees_all=number not in partly_seen))
         if own := by_claim[number]:
-            assessed = {claim: _faulted(request, claim, assessed[claim], own, support) for claim in claims}
+            assessed = {claim: _faulted(request, claim, assessed[claim], own) for claim in claims}
         elif problem := _problem(
             request, support, number, assessed, is_breach=any(b.fault.claim == number for b in breaches)
         ):
@@ -92,13 +92,7 @@ def _unmet(request: JudgeRequest, support: Support, number: int) -> str:
     return f"`{sql}` gives {', '.join(missing)}, which no claim that meets the rule names" if missing else ""
 
 
-def _is_breach(verified: VerifiedFault) -> bool:
-    return verified.fault.kind in ("missing", "priority", "threshold")
-
-
-def _faulted(
-    request: JudgeRequest, claim: Claim, read: Assessment, faults: list[VerifiedFault], support: Support
-) -> Assessment:
+def _faulted(request: JudgeRequest, claim: Claim, read: Assessment, faults: list[VerifiedFault]) -> Assessment:
     """Where code and the judge fault the same words, code's proof is the finding."""
     marks = [each.mark for each in faults if each.claim is claim]
     if not marks:  # another cell of the row

@@ -1,9 +1,10 @@
 """The findings on rules, worded one way whether code or a judge saw the breach."""
 
+from qualitygate.checks.claims.assessment import as_doubt
 from qualitygate.checks.logic.matching import Item, Outcome, rule_evidence
 from qualitygate.rules import Rule
 from qualitygate.text.claims import Claim
-from qualitygate.verdict import Evidence, LogicIssue
+from qualitygate.verdict import Doubt, Evidence, LogicIssue
 
 
 def left_out(outcome: Outcome, item: Item) -> LogicIssue:
@@ -18,6 +19,12 @@ def left_out(outcome: Outcome, item: Item) -> LogicIssue:
         correct_answer=outcome.why_it_matches(item),
         evidence=outcome.evidence(item),
     )
+
+
+def seems_left_out(omission: LogicIssue) -> Doubt:
+    """Where the report may cover the item in other words."""
+    why = f"This seems to be left out: {omission.correct_answer}"
+    return as_doubt(omission).model_copy(update={"why": why, "said": ""})
 
 
 def missing_alert(outcome: Outcome, item: Item) -> LogicIssue:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from qualitygate.checks.case import Case
-from qualitygate.checks.claims.assessment import STRONG, Assessments, as_doubt
-from qualitygate.checks.logic.breaches import left_out, missing_alert, unfounded_alert, wrong_priority
+from qualitygate.checks.claims.assessment import Assessments, as_doubt
+from qualitygate.checks.logic.breaches import left_out, missing_alert, seems_left_out, unfounded_alert, wrong_priority
 from qualitygate.checks.logic.labels import ALL_CLEAR, read_labels
 from qualitygate.checks.logic.matching import Item, Outcome, rule_matches
 from qualitygate.checks.logic.mentions import Mention, Mentions
@@ -111,7 +111,7 @@ class _Audit:
         mention, then = self._mentions.of(item), outcome.rule.then
         if not mention.sure and not mention.likely:
             finding = left_out(outcome, item)
-            return None if then == "P2" else finding if mention.is_absent else _suspicion(finding)
+            return None if then == "P2" else finding if mention.is_absent else seems_left_out(finding)
         if then == "alert":
             return self._test_alert(outcome, item, mention)
         if then in _LEVELS:
@@ -181,8 +181,3 @@ class _Audit:
                 if block.kind == "item" or not self._case.report.surroundings(block):
                     found[named[0]] = finding
         return found
-
-
-def _suspicion(finding: LogicIssue) -> Doubt:
-    why = f"This seems to be left out: {finding.correct_answer}"
-    return as_doubt(finding, STRONG).model_copy(update={"why": why, "said": ""})

@@ -1,7 +1,7 @@
 """A summarising agent must pass on what the agents upstream of it marked as urgent."""
 
 from qualitygate.checks.case import Case
-from qualitygate.checks.claims.assessment import STRONG, as_doubt
+from qualitygate.checks.logic.breaches import seems_left_out
 from qualitygate.checks.logic.rules import RuleResult
 from qualitygate.checks.provenance.reports import Wording
 from qualitygate.rules import Rule
@@ -42,8 +42,7 @@ def _passed_on(case: Case, source: str, upstream: Upstream, blocks: list[Wording
             continue
         finding = _omission(item, upstream.agent, source)
         if any(count or same for count, same in shared):
-            why = f"This seems to be left out: {item.text}"
-            result.doubts.append(as_doubt(finding, STRONG).model_copy(update={"why": why, "said": ""}))
+            result.doubts.append(seems_left_out(finding))
         else:
             # A judge's finding is filed under the document, and so does not double the first.
             result.findings[item.span if result.findings else document] = finding
