@@ -150,16 +150,14 @@ def fetch(source: SourceConfig, config: Config, store: Store, agent: str, secret
             case "agent":
                 return _report_of(source.agent or "", name, store)
             case _:
+                found = _local(source, name, config, store)
                 # A report that lies among its sources would confirm itself.
-                found, reports = (
-                    _local(source, name, config, store),
-                    set(map(Path.resolve, dropped_files(config, agent))),
-                )
-                found.files = {
-                    key: file
-                    for key, file in found.files.items()
-                    if not (isinstance(file, Path) and file.resolve() in reports)
-                }
+                if reports := set(map(Path.resolve, dropped_files(config, agent))):
+                    found.files = {
+                        key: file
+                        for key, file in found.files.items()
+                        if not (isinstance(file, Path) and file.resolve() in reports)
+                    }
                 return found
     except (GateError, ValueError) as error:
         reason = str(error) if isinstance(error, GateError) else "its address is not valid"

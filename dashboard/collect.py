@@ -8,20 +8,18 @@ from pydantic_core import to_json
 
 from qualitygate.dashboard.board import Board, build_board, past_board
 from qualitygate.dashboard.page import render_page, render_run
-from qualitygate.files import make_private_folder, write_atomically
+from qualitygate.files import write_atomically
 from qualitygate.learning.runs import find_run, known_agents
 from qualitygate.settings.config import Config
-from qualitygate.store import Store
+from qualitygate.store import Store, file_lock
 
 PAGE_NAME = "dashboard.html"
 
 
 def collect(config: Config, store: Store, now: datetime | None = None, starting: Collection[str] = ()) -> Board:
     """`starting` are agents about to run. Like running ones they are not written as green, as the run may be killed."""
-    from filelock import FileLock
-
     # Read and written under one lock, so that a slow collector cannot replace a newer page with an older one.
-    with FileLock(make_private_folder(store.folder) / ".dashboard.lock", mode=0o600):
+    with file_lock(store.folder / ".dashboard.lock"):
         board = build_board(config, store, now)
         for section in board.sections:
             if section.state == "checked" and (section.is_running or section.agent in starting):

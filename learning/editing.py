@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import TypeAlias
 
 import tomlkit
-from filelock import FileLock
+from filelock import BaseFileLock
 
 from qualitygate.errors import GateError
-from qualitygate.files import make_private_folder, read_text, write_atomically
+from qualitygate.files import read_text, write_atomically
 from qualitygate.learning.dismissals import require_user
 from qualitygate.learning.rule_file import with_rule_added, with_rule_replaced
 from qualitygate.learning.runs import is_running
 from qualitygate.rules import Rule, load_rules
 from qualitygate.settings.base import validated
 from qualitygate.settings.config import Config, load_config
-from qualitygate.store import Store
+from qualitygate.store import Store, file_lock
 
 SettingValue: TypeAlias = float | bool | list[str] | None
 
@@ -78,8 +78,8 @@ def _refuse_while_running(store: Store, agents: list[str]) -> None:
         raise GateError(f"{running[0]}{shares} is running, and a change now would turn it red; try again when it ends")
 
 
-def _lock(store: Store) -> FileLock:
-    return FileLock(make_private_folder(store.folder / "learning") / ".editing.lock", mode=0o600)
+def _lock(store: Store) -> BaseFileLock:
+    return file_lock(store.folder / "learning" / ".editing.lock")
 
 
 def _set(config: Config, agent: str, key: str, value: str | SettingValue) -> None:

@@ -81,7 +81,7 @@ class RuleEditor:
 
     def from_sentence(self, say: str, replaces: Rule | None = None) -> Trial:
         if not replaces and (setting := setting_for(say)):
-            if getattr(self._own, setting[0]) == setting[1] and setting[1] is not False:
+            if getattr(self._own, setting[0]) == setting[1]:
                 raise GateError("the agent has this check already")
             return Trial(setting=setting)
         plain = validated(Rule, {"say": say}, "the rule")

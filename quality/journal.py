@@ -8,8 +8,8 @@ from typing import Generic, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from qualitygate.errors import GateError, explain
-from qualitygate.files import make_private_folder, write_atomically
-from qualitygate.store import Store
+from qualitygate.files import write_atomically
+from qualitygate.store import Store, file_lock
 from qualitygate.verdict import FORMAT_VERSION
 
 Entry = TypeVar("Entry", bound=BaseModel)
@@ -37,10 +37,7 @@ class Journal(Generic[Entry]):
     @contextmanager
     def edit(self) -> Iterator[list[Entry]]:
         """The entries, to change in place. One editor at a time, so that no entry is lost."""
-        from filelock import FileLock
-
-        make_private_folder(self.path.parent)
-        with FileLock(self.path.with_name(f".{self.path.stem}.lock"), mode=0o600):
+        with file_lock(self.path.with_name(f".{self.path.stem}.lock")):
             entries = self.read()
             before = [entry.model_dump(mode="json") for entry in entries]
             yield entries

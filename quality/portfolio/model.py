@@ -10,11 +10,10 @@ from qualitygate.calendars import NEW_YORK, Exchange
 from qualitygate.portfolio.amounts import UNITY, UNKNOWN, Amount, total
 from qualitygate.portfolio.names import NameIndex
 from qualitygate.portfolio.symbols import InstrumentKind, currency_pair
+from qualitygate.rules.condition import FIELDS
 from qualitygate.sources.model import Stamp, Table
 from qualitygate.text.claims import Claim
 from qualitygate.verdict import Evidence
-
-RULE_FIELDS = ("symbol", "name", "price", "previous_close", "change", "change_pct", "quantity", "value", "weight_pct")
 
 
 class DailyClose(NamedTuple):
@@ -115,7 +114,7 @@ class Holding:
     @property
     def fields(self) -> dict[str, str | Decimal | None]:
         """What a rule with `each = "holding"` can read."""
-        return {name: getattr(self, name) for name in RULE_FIELDS}
+        return {name: getattr(self, name) for name in FIELDS["holding"]}
 
     def evidence_for(self, name: str) -> list[Evidence]:
         """The cells and arithmetic behind one field."""

@@ -26,9 +26,10 @@ def working_config(path: Path | str | None = None) -> Config:
 
 def keep_if_good(path: Path) -> None:
     with suppress(GateError, OSError, ValueError, RecursionError):
-        validated(Config, tomllib.loads(text := read_text(path)))
+        text = read_text(path)
         kept = json.dumps({"format_version": FORMAT_VERSION, "path": str(path), "text": text}).encode()
         if not _copy().exists() or _copy().read_bytes() != kept:
+            validated(Config, tomllib.loads(text))
             write_atomically(_copy(), kept)
 
 

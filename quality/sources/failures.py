@@ -9,6 +9,7 @@ from qualitygate.sources.columns import names
 from qualitygate.sources.file import File
 from qualitygate.sources.model import Document
 from qualitygate.sources.tidying import load_typed_json, tidy, unfenced
+from qualitygate.traces.calls import strings_in
 
 _LARGEST_REPLY = 20_000
 """In bytes. A longer file holds data, whatever else it says."""
@@ -109,6 +110,4 @@ def _is_one_off(errors: Any) -> bool:
 
 
 def _texts(value: Any) -> list[str]:
-    if isinstance(value, list | dict):
-        return [text for item in (value.values() if isinstance(value, dict) else value) for text in _texts(item)]
-    return [value.encode(errors="replace").decode()] if isinstance(value, str) else []
+    return [text.encode(errors="replace").decode() for text in strings_in(value)]

@@ -7,6 +7,7 @@ from typing import Any
 from qualitygate.errors import GateError
 from qualitygate.sources.file import File
 from qualitygate.sources.model import Document, Event, Recurrence, Stamp, Table
+from qualitygate.sources.stamps import day_of
 from qualitygate.sources.tidying import is_html, tidy, without_tags
 
 _LABELS = {"organizer": "organiser", "attendee": "attendees", "rrule": "repeats"}
@@ -53,7 +54,7 @@ def read_recurrence(lines: list[str]) -> Recurrence:
 
 def last_day(start: Stamp, end: Stamp | None) -> Stamp | None:
     """Calendars end an all-day event on the day after its last."""
-    return end if isinstance(end, datetime) or not end else max(end - timedelta(days=1), date(*start.timetuple()[:3]))
+    return end if isinstance(end, datetime) or not end else max(end - timedelta(days=1), day_of(start))
 
 
 def _event(entry: Any, place: str) -> Event | None:

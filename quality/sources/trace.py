@@ -16,7 +16,7 @@ from qualitygate.sources.model import Document, Source
 from qualitygate.sources.passages import add_lines
 from qualitygate.sources.stamps import find_stamps
 from qualitygate.traces.calls import is_failure, label_of, never_made_good, without_credentials
-from qualitygate.traces.model import Call, Output, Prompt, Trace
+from qualitygate.traces.model import Call, Output, Prompt, Trace, joined_text
 from qualitygate.traces.own_words import without_own_words, writes
 
 _JSON_START = re.compile(r'(?:^|(?<=[:>]))[ \t]*(\{\s*"|\[\s*\{)', re.MULTILINE)
@@ -79,12 +79,12 @@ class _Reader:
             source.hidden = [f"the result of {label}"] * (self.numbers[step] < self.last_answered)
         elif step in self.failed:
             said = self.failed[step]
-            text = without_credentials(_text(outputs) if said == step.text else said)
+            text = without_credentials(joined_text(outputs) if said == step.text else said)
             cause = " ".join(text.split())[:_LONGEST_CAUSE] or _NO_REASON
             source.failure = f"{label} failed: {cause}" if step in self.lost else ""
             _add_background(source, f"This call failed.\n\n{text}")
         elif step.is_action or step.is_running or writes(step):
-            _add_background(source, _text(outputs))
+            _add_background(source, joined_text(outputs))
         else:
             _add_outputs(source, outputs, label)
             # With all of it taken out as the agent's own words, it brought nothing.
@@ -134,10 +134,6 @@ def _why_failed(call: Call) -> str | None:
         with suppress(GateError):
             return barrier_page(file, read_page(file))
     return None
-
-
-def _text(outputs: list[Output]) -> str:
-    return "\n".join(output.content for output in outputs if isinstance(output.content, str))
 
 
 def _add_outputs(source: TracePart, outputs: list[Output], label: str) -> None:

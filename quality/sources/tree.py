@@ -161,8 +161,9 @@ class _Walk:
             for place, item in objects.items():
                 self.event(item, place, context)
             return
-        for kind in ("task", "chat") if len(context) <= _DETAILED_FIELDS else ():
-            if sum(entry_kind(item) == kind for item in sample) * 2 > len(sample):
+        entry_kinds = list(map(entry_kind, sample)) if len(context) <= _DETAILED_FIELDS else []
+        for kind in ("task", "chat"):
+            if entry_kinds.count(kind) * 2 > len(sample):
                 self.data.is_timeless |= kind == "task"
                 self.data.is_chat |= kind == "chat"
                 self.entries(objects, path, context, keys)

@@ -21,6 +21,10 @@ class Output:
     """In place of content: what the agent was shown and the trace does not hold, such as `an image`."""
 
 
+def joined_text(outputs: list[Output]) -> str:
+    return "\n".join(output.content for output in outputs if isinstance(output.content, str))
+
+
 @dataclass(eq=False, slots=True)
 class Call:
     tool: str
@@ -37,7 +41,7 @@ class Call:
 
     @property
     def text(self) -> str:
-        return "\n".join(output.content for output in self.outputs if isinstance(output.content, str))
+        return joined_text(self.outputs)
 
 
 @dataclass(frozen=True, slots=True)

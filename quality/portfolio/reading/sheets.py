@@ -280,7 +280,7 @@ def date_sheet(sheet: Sheet, document: Document, settings: CheckSettings, now: d
     sheet.has_row_dates = any(own)
     if not sheet.has_row_dates and not heading:
         # A neighbouring table's dates say nothing of this one's.
-        has_neighbour = any(date_column(other) is not None and len(other.rows) > 1 for other in document.tables[:50])
+        has_neighbour = any(len(other.rows) > 1 and date_column(other) is not None for other in document.tables[:50])
         heading = None if has_neighbour or document.published_day_first else document.published
         if not heading and "price" in sheet.fields:
             heading = _export_time(sheet, document, order)
